@@ -101,7 +101,7 @@ class Watch:
         return reporter
 
     def pytest_sessionstart(self) -> None:
-        asked = (self.config.getoption(f"redfirst_{name}") for name in (*_REPORT_OPTIONS, "debug"))
+        asked = (self.config.getoption(f"redfirst_{name}") for name in (*_REPORT_OPTIONS, "debug", "defect"))
         if self.reports_here and any(value not in (None, False) for value in asked):
             self.reporter.check_options()
         if self.config.pluginmanager.has_plugin("dsession"):
@@ -178,12 +178,12 @@ class _Listener:
 
 def _engine(request: pytest.FixtureRequest) -> Engine:
     engine: Engine | None = request.config.pluginmanager.get_plugin(ENGINE)
-    if engine is None or engine.sitting is None:
+    name = str(request.fixturename)
+    if engine is None or not engine.can_give(name):
         needs = {
             "artifact": 'Mark the test: @red_first("some-defect", candidate="build/file").',
             "gate": "Name `gate` among the arguments of the test or of one of its fixtures.",
         }
-        name = str(request.fixturename)
         pytest.fail(f"The `{name}` fixture was asked for outside a gate. {needs[name]}", pytrace=False)
     return engine
 

@@ -1,5 +1,6 @@
 import gc
 
+import numpy  # noqa: F401  It loads once in a process, and a scratch run unloads what it was first to import.
 import pytest
 from hypothesis import settings
 

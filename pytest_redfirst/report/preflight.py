@@ -21,6 +21,8 @@ def check(config: pytest.Config, corpus: Corpus, hidden: Corpus | None) -> None:
         for option in ("debug", "trace"):
             if config.getoption(option, None):
                 raise CorpusError(f"--{option} would show the hidden artifacts. Run it without them.")
+    if config.option.redfirst_defect:
+        corpus.defect(config.option.redfirst_defect)
     if config.option.redfirst_debug is not None:
         _check_debugged(corpus, config.option.redfirst_debug)
 

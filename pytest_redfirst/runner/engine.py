@@ -12,11 +12,14 @@ from ..corpus.reading import Corpus
 from ..errors import GateError
 from . import debug, internals
 from .bench import Bench
+from .controls import Controls
 from .gate_fixture import Calls, Gate
 from .gates import Collected, Planner, calls_gate
 from .marked import Marked, Markers
 from .proving import Prover
-from .sitting import Sitting, refuse
+from .sitting import Sitting
+
+TeardownErrors = list[BaseException | None]
 
 
 class Engine:
@@ -33,6 +36,7 @@ class Engine:
         self._prover = Prover(session.config, corpus, hidden_folder)
         every_gate = list(dict.fromkeys(gate for gates in self._gates.values() for gate in gates))
         self._markers = Markers(self._bench, self._prover, every_gate)
+        self._controls = Controls(self._bench)
         self.sitting: Sitting | None = None
         self._marked: list[Marked] = []
         self._calls: Calls | None = None
@@ -46,16 +50,19 @@ class Engine:
             return (yield)
         item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
         sitting = self.sitting = Sitting(item, self._corpus)
-        self._marked = [Marked(self._markers, gate, item) for gate in self._gates.get(item, ())]
+        self._marked = [
+            Marked(self._markers, self._controls, gate, item) for gate in self._gates.get(item, ())
+        ]
         if calls_gate(item) and isinstance(item, pytest.Function):
             self._calls = Calls(
                 sitting, self._bench, self._prover, self._planner.siblings(item), self._debugged
             )
         try:
-            self._before_candidate(sitting)
+            errors = self._before_candidate(sitting)
             with sitting.relay().in_place(), sitting.readings:
                 result = yield
-            self._after_candidate(sitting, nextitem)
+            for error in filter(None, [*errors, *self._after_candidate(sitting, nextitem)]):
+                sitting.fail_teardown(error)
         finally:
             self.sitting, self._marked, self._calls = None, [], None
         sitting.publish()
@@ -66,22 +73,22 @@ class Engine:
     def pytest_runtest_protocol_unless_refused(self, item: pytest.Item) -> bool | None:
         return bool(self.sitting and item is self.sitting.item and not self.sitting.runs_candidate) or None
 
-    def _before_candidate(self, sitting: Sitting) -> None:
+    def _before_candidate(self, sitting: Sitting) -> TeardownErrors:
         if self._debugged and self._marked:
             sitting.runs_candidate = False
             debug.run_markers(self._debugged, sitting, self._markers, self._marked)
-            return
+            return []
         if not self._bench.neighbours.are_updating:
             for marked in self._marked:
                 marked.prove()
         sitting.runs_candidate = not any(marked.bars_candidate for marked in self._marked)
         cases = [marked.case for marked in self._marked if marked.case]
-        if cases and sitting.runs_candidate:
-            sitting.stay = cases[0].mould.clone()
-            internals.unwind(sitting.stay, sitting.item)
-            self._renew_artifact()
+        if not (cases and sitting.runs_candidate):
+            return []
+        sitting.stay = cases[0].mould.clone()
+        return [internals.unwind(sitting.stay, sitting.item), self._renew_artifact()]
 
-    def _after_candidate(self, sitting: Sitting, nextitem: pytest.Item | None) -> None:
+    def _after_candidate(self, sitting: Sitting, nextitem: pytest.Item | None) -> TeardownErrors:
         errors = [self._renew_artifact()]
         if not self._debugged:
             outcome = sitting.outcome
@@ -100,9 +107,7 @@ class Engine:
             sitting.enforce()
         else:
             debug.withhold_pass(self._debugged, sitting)
-        errors.append(internals.unwind(sitting.item, nextitem))
-        for error in filter(None, errors):
-            sitting.fail_teardown(error)
+        return [*errors, internals.unwind(sitting.item, nextitem)]
 
     def _renew_artifact(self) -> BaseException | None:
         """`artifact` has session scope, and must not hold one test's candidate for the next."""
@@ -139,11 +144,12 @@ class Engine:
         if self._calls and self._is_real(item):
             self._calls.timeout = settings
 
+    def can_give(self, fixture: str) -> bool:
+        return bool(self._calls) if fixture == "gate" else any(each.gate.candidate for each in self._marked)
+
     def candidate_value(self) -> object:
         """What the `artifact` fixture gives when no recorded artifact stands in for it."""
         takers = [marked for marked in self._marked if marked.gate.candidate]
-        if not takers:
-            refuse('`artifact` needs a marker with a candidate: @red_first(..., candidate="build/file").')
         try:
             path = takers[0].candidate_path()
         except GateError as error:
@@ -154,6 +160,5 @@ class Engine:
         return load(path) if load else path
 
     def gate_fixture(self) -> Gate:
-        if self._calls is None:
-            refuse("Name `gate` among the arguments of the test or of one of its fixtures.")
+        assert self._calls
         return Gate(self._calls)

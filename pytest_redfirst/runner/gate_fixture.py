@@ -6,7 +6,7 @@ import inspect
 import io
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
@@ -245,7 +245,7 @@ class Calls:
         ):
             on_copy = self._trial(gate.options, check, None, candidate.path)
             if on_copy["outcome"] != "green":
-                entry.proved = replace(entry.proved, verdict=proof.keyed_on_place(on_copy))
+                entry.proved.verdict = proof.keyed_on_place(on_copy)
                 refuse(entry.refusal())
 
     def _debug(self, gate: Proving[_Caller], check: Check, name: str) -> None:

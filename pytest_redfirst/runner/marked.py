@@ -1,4 +1,4 @@
-"""A marker's gate in a sitting: its proof, its candidate, and the checks that follow a pass."""
+"""A marker's gate in a sitting: its proof, and what its candidate adds to that."""
 
 from __future__ import annotations
 
@@ -11,15 +11,14 @@ from typing import TYPE_CHECKING, Literal
 
 import pytest
 
-from ..corpus.names import suffix_of
 from ..corpus.records import Artifact
 from ..errors import CorpusError, GateError
-from ..verdicts import proof
 from ..verdicts.proof import Verdict
 from ..verdicts.results import Trial
 from . import bare, globs, internals
 from .bench import Bench
 from .candidates import Candidate
+from .controls import Controls
 from .gates import Case, MarkerGate, parameters
 from .options import filled
 from .proving import Proved, Prover, Proving
@@ -27,8 +26,6 @@ from .sitting import Entry
 
 if TYPE_CHECKING:
     from .code.runner import CodeRunner
-
-_PLAIN_KINDS = (os.PathLike, str, bytes, dict, list)
 
 
 class Markers:
@@ -38,8 +35,6 @@ class Markers:
         self.bench, self.prover = bench, prover
         self._gates = gates
         self._proved: dict[MarkerGate, Proved] = {}
-        self.controlled: set[Case] = set()
-        """The cases that were seen to judge a copy of the candidate as they judge the candidate."""
 
     @cached_property
     def _code(self) -> CodeRunner:
@@ -80,8 +75,8 @@ class Markers:
 
 
 class Marked:
-    def __init__(self, markers: Markers, gate: MarkerGate, item: pytest.Item) -> None:
-        self._markers, self.gate, self._item = markers, gate, item
+    def __init__(self, markers: Markers, controls: Controls, gate: MarkerGate, item: pytest.Item) -> None:
+        self._markers, self._controls, self.gate, self._item = markers, controls, gate, item
         self._bench, self._corpus = markers.bench, markers.bench.corpus
         self.case = next((case for case in gate.cases if case.id == item.nodeid), None)
         faces: Literal["files", "code"] = "files" if gate.fixture or gate.mistake else "code"
@@ -173,63 +168,21 @@ class Marked:
                 entry.fault = entry.fault or entry.candidate.twin_among(proved.faced)
             if outcome == "passed" and not entry.fault and self._lacks_accepted:
                 try:
-                    proved.verdict = (
-                        self._unlike_kinds() or self._spoilt_by_load() or self._control() or proved.verdict
-                    )
+                    proved.verdict = self._control() or proved.verdict
                 except GateError as error:
                     entry.fault = str(error)
         if self._copy:
             self._bench.scratch.discard(self._copy)
 
-    def _unlike_kinds(self) -> Verdict | None:
-        """A test that expects text is red on any path, whatever the file holds."""
-        given = self._bench.given.get(self.gate)
-        if self.gate.candidate or not self._real or given is None or self._as_path(self._real[0]):
-            return None
-        real = type(self._real[0])
-        kinds = [[kind for kind in _PLAIN_KINDS if issubclass(each, kind)] for each in (given, real)]
-        if kinds[0] == kinds[1]:
-            return None
-        return proof.unfaithful_load(
-            f"`{self.gate.fixture}` gives a {real.__name__}, but artifacts arrive as a {given.__name__}."
-        )
-
-    def _spoilt_by_load(self) -> Verdict | None:
-        """Text or bytes that pass must pass again once saved and brought back through load=."""
-        candidate = self.entry.candidate
-        if not (self.case and candidate and not candidate.path and isinstance(self._real[0], str | bytes)):
-            return None
-        saved = self._bench.scratch.copy(candidate.data or b"", suffix_of(candidate.name))
-        [trial] = self._bench.trials(self.gate, [self.case], None, file=saved, in_place=True)
-        self._bench.scratch.discard(saved)
-        return (
-            proof.unfaithful_load("The candidate fails when it comes through load=.")
-            if trial["outcome"] == "red"
-            else None
-        )
-
     def _control(self) -> Verdict | None:
-        """With no accepted artifact, a copy of the candidate shows that the gate can be green on a copy."""
-        candidate, proved = self.entry.candidate, self.entry.proved
-        if not (self._copy and self.case and candidate and candidate.path):
+        gate, controls, candidate = self.gate, self._controls, self.entry.candidate
+        if not (self.case and self._real):
             return None
-        lenders = {
-            each["red_cases"][0]
-            for each in proved.outcomes
-            if self.case.id not in each["red_cases"] and each["red_cases"]
-        }
-        for case in [self.case, *(case for case in self.gate.cases if case.id in lenders)]:
-            if case in self._markers.controlled or proved.has_accepted(case):
-                continue
-            [on_copy] = self._bench.trials(self.gate, [case], None, file=self._copy)
-            if on_copy["outcome"] == "green" or on_copy["cause"] == "untaken":
-                self._markers.controlled.add(case)
-            elif case is self.case or self._passes_in_place(case, candidate.path):
-                return proof.keyed_on_place(on_copy)
-            elif case.item.get_closest_marker("xfail"):
-                return proof.never_green(self.gate.options.defect, case.item.name)
-        return None
-
-    def _passes_in_place(self, case: Case, path: Path) -> bool:
-        [trial] = self._bench.trials(self.gate, [case], None, file=path, in_place=True)
-        return trial["outcome"] == "green" or not path.exists()
+        if self._copy and candidate and candidate.path:
+            return controls.keyed_on_place(gate, self.case, self.entry.proved, candidate.path, self._copy)
+        if self._as_path(value := self._real[0]):
+            return None
+        verdict = controls.unlike_kinds(gate, value)
+        if verdict is None and candidate and isinstance(value, str | bytes):
+            return controls.spoilt_by_load(gate, self.case, candidate)
+        return verdict

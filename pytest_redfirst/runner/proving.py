@@ -108,6 +108,8 @@ class Prover:
         progress = Progress(self._config, gate.id, len(recorded)) if gate.faces == "files" else None
         proved = self._face(gate, cases, recorded, anchored, progress)
         proved.ordinary = ordinary
+        if gate.faces == "files" and proved.verdict.proof == "proven":
+            proved.verdict = _worn_out(gate, proved) or proved.verdict
         if self._hidden and proved.verdict.proof == "proven":
             try:
                 secret = self.recorded(gate, self._hidden)
@@ -187,3 +189,15 @@ class Prover:
             elif trial["outcome"] == "red" and not pin and (case, reference) not in anchored:
                 trial["outcome"], trial["cause"] = "error", "unpinned"
                 trial["message"] = f"differs from {reference or 'the reference'}, which is not pinned"
+
+
+def _worn_out(gate: Proving[_Case], proved: Proved) -> Verdict | None:
+    """One red is tried again. A check that reports each fault only once would pass the candidate's."""
+    caught = next((each for each in proved.outcomes if each["role"] == "rejected"), None)
+    if caught is None:
+        return None
+    artifact = next(each for each in proved.faced if (each.role, each.name) == ("rejected", caught["name"]))
+    heard = [case for case in gate.cases if case.selected or case.id in caught["red_cases"]]
+    cases = [case for case in heard if case.faces(artifact) and case.id not in proved.abstainers]
+    is_green = all(trial["outcome"] == "green" for trial in gate.run(cases, artifact))
+    return proof.worn_out(artifact.name) if is_green else None

@@ -153,6 +153,8 @@ def _finite(number: float) -> float:
 def _described(error: BaseException, frames: list[FrameType], corpus: Corpus) -> str:
     if isinstance(error, pytest.xfail.Exception):
         return f"pytest.xfail() was called: {error}"
+    if isinstance(error, pytest.FixtureLookupError):
+        return error.msg or f"fixture {error.argname!r} not found"
     if isinstance(error, AssertionError) and frames:
         origin = corpus.relative(Path(frames[-1].f_code.co_filename)).rpartition("-packages/")[2]
         return f"an assertion failed inside {origin}: {message_of(error)}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, NoReturn
@@ -145,7 +146,19 @@ class Sitting:
                 if " ".join(reason.partition("\n")[0].split()) not in said:
                     main.sections.append(("redfirst", reason))
         elif reasons:
-            self.overrule(partial(refuse, "\n\n".join(reasons)))
+            refusal = partial(refuse, "\n\n".join(reasons))
+            self.overrule(refusal)
+            self._tell_hooks(refusal)
+
+    def _tell_hooks(self, refusal: Callable[[], None]) -> None:
+        """Plugins that skip what depends on a failed test learn of it while reports are made.
+
+        It is told as a failed setup, where a hook cannot count on the test's fixtures.
+        """
+        self.item.__dict__["funcargs"] = {}
+        with suppress(LookupError, AttributeError):
+            call = pytest.CallInfo.from_call(refusal, "setup")
+            self.item.ihook.pytest_runtest_makereport(item=self.item, call=call)
 
     def publish(self) -> None:
         payload: dict[str, Any] = {"gates": [], "files": {}}

@@ -122,6 +122,15 @@ def keyed_on_place(trial: Trial) -> Verdict:
     )
 
 
+def worn_out(artifact: str) -> Verdict:
+    return Verdict(
+        "broken",
+        f"The gate was red on {artifact}, and is green when it meets it again. So it remembers earlier runs, "
+        "or fails by chance, and could pass a bad candidate.",
+        "Make each run start afresh: keep caches, iterators and sets of what was seen in a function fixture.",
+    )
+
+
 def unfaithful_load(evidence: str) -> Verdict:
     return Verdict(
         "broken",

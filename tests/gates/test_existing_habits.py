@@ -106,6 +106,7 @@ def test_selecting_another_defect_does_not_pass_a_call_that_was_left_out(project
         def test_blind(gate): gate("typo", lambda path: None, b"fine")
         def test_idle(gate): pass
     """)
+    project.drop("other", "rejected", first="other")
     assert project.pytest("--redfirst-defect=other").outcomes == {"skipped": 1, "failed": 1}
 
 

@@ -78,7 +78,7 @@ def test_xfail_excuses_the_candidate_only(run):
 
 
 def test_a_candidate_with_rejected_bytes_fails(run):
-    done = run("seen = []", 'gate("typo", lambda path: bool(seen.append(1) or seen[1:]), b"teh end")')
+    done = run("seen = []", 'gate("typo", lambda path: bool(seen.append(1) or seen[2:]), b"teh end")')
     assert done.verdicts == [("proven", "failed")]
 
 

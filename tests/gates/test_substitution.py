@@ -50,15 +50,11 @@ def test_dependents_are_rebuilt_and_the_real_value_is_built_once(project, scope,
     run = project.pytest()
     assert (run.verdicts, run.outcomes) == ([("proven", "passed")], {"passed": 3})
     log = (project.root / "log").read_text().splitlines()
-    assert [event for event in log if event in ("fine", "teh", "recieve")] == [
-        "fine",
-        "teh",
-        "recieve",
-        "fine",
-    ]
+    built_from = [event for event in log if event in ("fine", "teh", "recieve")]
+    assert built_from == ["fine", "teh", "recieve", "teh", "fine"]
     assert log.count("built") == log.count("torn down") == (3 if scope == "function" else 1)
     assert log.count("browser") == 1
-    assert log.count("words done") == (6 if scope == "function" else 5)
+    assert log.count("words done") == (7 if scope == "function" else 6)
 
 
 @pytest.mark.parametrize("scope", SCOPES)
