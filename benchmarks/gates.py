@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 import statistics
 import subprocess
 import sys
@@ -41,9 +42,11 @@ _STYLES = {
     "marker": "@pytest.mark.red_first('d', candidate='today.txt')\ndef test_it(artifact): check(artifact)",
     "gate": "def test_it(gate): gate('d', check, 'today.txt')",
 }
-# A test with a fixture of its own goes through pytest's whole protocol for each artifact.
+# The last two need pytest's hooks, so such a test goes through the whole protocol for each artifact.
 _WITH_A_FIXTURE = {
-    f"{name}-fixture": _STYLES[name].replace("):", ", monkeypatch):", 1) for name in ("parametrize", "marker")
+    f"{name}-{fixture}": _STYLES[name].replace("):", f", {fixture}):", 1)
+    for fixture in ("monkeypatch", "tmp_path", "caplog")
+    for name in ("parametrize", "marker")
 }
 _BUSY = """
 @pytest.mark.red_first("d", candidate="today.txt")
@@ -93,7 +96,7 @@ def _many_artifacts(folder: Path) -> None:
         floor, floor_memory = figures.pop("start-up")
         for name, (seconds, memory) in figures.items():
             net = seconds - floor
-            plain = figures["parametrize-fixture" if name in _WITH_A_FIXTURE else "parametrize"][0] - floor
+            plain = figures[re.sub("^marker|^gate", "parametrize", name)][0] - floor
             rows.append(
                 (f"{count:,}", name, f"{net:.2f}", f"{net / plain:.2f}", f"{memory - floor_memory:.0f}")
             )

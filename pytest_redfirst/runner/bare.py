@@ -1,7 +1,7 @@
-"""Gates whose test is only a function of its artifact.
+"""Gates for which pytest's protocol does nothing but build fixtures and call the test.
 
-pytest's protocol costs more than most checks. Where no fixture, mark or plugin does anything for a test,
-going through it for each artifact would change nothing, so the whole proof runs in one clone's call.
+The protocol costs more than most checks. Where no mark or plugin acts on a test, and neither it nor its
+fixtures can reach pytest through `request`, the whole proof runs within one clone's call.
 """
 
 from __future__ import annotations
@@ -26,7 +26,7 @@ _IDLE_PLUGINS = frozenset(
         *("_hypothesis_pytestplugin", "pytest_rerunfailures", "pytest_subtests"),
     )
 )
-_IDLE_MARKS = frozenset(("red_first", "parametrize", "xfail", "skipif"))
+_IDLE_MARKS = frozenset(("red_first", "parametrize", "xfail", "skipif", "usefixtures"))
 
 
 def is_bare(gate: MarkerGate) -> bool:
@@ -42,21 +42,28 @@ def is_bare(gate: MarkerGate) -> bool:
 
 
 def _is_bare(test: pytest.Function, fixture: str) -> bool:
+    if type(test) is not pytest.Function or not inspect.isfunction(function := test.function):
+        return False
+    others = [each for name in _other_fixtures(test, fixture) for each in internals.definitions(test, name)]
     return (
-        type(test) is pytest.Function
-        and test.cls is None
-        and inspect.isfunction(test.obj)
-        and not (inspect.iscoroutinefunction(test.obj) or vars(test.obj).keys() - {"pytestmark"})
+        not (inspect.iscoroutinefunction(function) or vars(function).keys() - {"pytestmark"})
         and {mark.name for mark in test.iter_markers()} <= _IDLE_MARKS
-        and fixture in (arguments := inspect.signature(test.obj).parameters)
-        and set(test.fixturenames) <= {*arguments, "request"}
-        and all(name == fixture or internals.is_plain_parameter(test, name) for name in arguments)
+        and fixture in test.fixturenames
+        and "request" not in internals.arguments(test)
+        and all("request" not in each.argnames for each in others)
+        and all(each.scope == "function" or fixture not in each.argnames for each in others)
     )
 
 
-def as_check(case: Case, fixture: str, load: Callable[[Path], object]) -> Callable[[Path], object]:
+def _other_fixtures(test: pytest.Function, fixture: str) -> list[str]:
+    names = (name for name in test.fixturenames if name not in (fixture, "request"))
+    return [name for name in names if not internals.is_plain_parameter(test, name)]
+
+
+def as_check(case: Case, fixture: str, load: Callable[[Path], object]) -> Callable[[Path], object] | None:
+    """The test as a function of its artifact, if it needs no fixture and no instance."""
     test = case.item
-    others = {
-        name: parameters(test)[name] for name in inspect.signature(test.obj).parameters if name != fixture
-    }
+    if test.cls or _other_fixtures(test, fixture) or fixture not in internals.arguments(test):
+        return None
+    others = {name: parameters(test)[name] for name in internals.arguments(test) if name != fixture}
     return lambda path: test.obj(**others, **{fixture: load(path)})

@@ -129,6 +129,22 @@ class Bench:
             self.scratch.discard(copy)
         return witness.trial()
 
+    def hosted(self, gate: MarkerGate, case: Case, artifact: Artifact) -> Trial:
+        """Run a case with fresh fixtures on a copy of the artifact, within the action of `host`."""
+        witness = Witness(gate.options, artifact, self.corpus, case.item)
+        witness.readings.own_reference = self.scratch.own_references(artifact)
+        with self.scratch.lent(artifact.path) as path:
+            offer = _Offer(str(gate.fixture), lambda: self.load_artifact(gate, path))
+            clone = case.mould.clone(offer.stand_in(case))
+            set_up, call, tear_down = internals.phases(clone, case.item)
+            with witness.readings, self.neighbours.restrained(clone, witness):
+                if witness.watch(set_up, in_fixture=True):
+                    witness.watch(call)
+                    self.neighbours.inspect(clone, witness)
+                witness.watch(tear_down, in_fixture=True)
+            self.dependents.release(offer.stand_ins.values())
+        return witness.trial()
+
     def host(self, case: Case, action: Callable[[], None]) -> bool:
         """Run `action` in place of a clone's body, with no fixtures. True if nothing went wrong around it."""
         witness = Witness(Options(""), None, self.corpus, case.item)

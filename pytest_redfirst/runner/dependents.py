@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from contextlib import ExitStack
 from typing import Any
 
@@ -48,13 +48,14 @@ class Dependents:
             stale += found
             names |= {definition.argname for definition in found}
 
-        def finish_all() -> None:
-            with ExitStack() as last_first:
-                for definition in (*own, *stale):
-                    if definition in self._live:
-                        last_first.callback(internals.finish, definition, self._live[definition][0])
-
         if stale:
-            return internals.as_teardown(test.clone(), finish_all)
-        finish_all()
+            return internals.as_teardown(test.clone(), lambda: self.release([*own, *stale]))
+        self.release(own)
         return None
+
+    def release(self, definitions: Iterable[Definition]) -> None:
+        """Tear down those of them that are live, the last first."""
+        with ExitStack() as last_first:
+            for definition in definitions:
+                if definition in self._live:
+                    last_first.callback(internals.finish, definition, self._live[definition][0])

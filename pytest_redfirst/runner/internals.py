@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from _pytest.assertion import util as assertions
 from _pytest.nodes import Node
 from _pytest.runner import runtestprotocol
 from _pytest.skipping import evaluate_skip_marks
@@ -57,6 +58,11 @@ class Mould:
 def without_tracebacks(item: pytest.Item) -> None:
     """Formatting expected failures would take twenty times as long as the proof."""
     item.__dict__["repr_failure"] = item.__dict__["_repr_failure_py"] = lambda *_, **__: ""
+
+
+def omit_comparisons(patch: pytest.MonkeyPatch) -> None:
+    """A failed `assert` then shows its operands, without the diff of them."""
+    patch.setattr(assertions, "_reprcompare", None)
 
 
 def raised_in_unittest(item: pytest.Item) -> list[BaseException]:
@@ -107,6 +113,21 @@ def definitions(item: pytest.Function, name: str) -> Sequence[Definition]:
     """The definitions of a fixture that the test can see, the one that it gets last."""
     known = item._fixtureinfo.name2fixturedefs.get(name)
     return known or item.session._fixturemanager.getfixturedefs(name, item) or ()
+
+
+def arguments(item: pytest.Function) -> Sequence[str]:
+    return item._fixtureinfo.argnames
+
+
+def phases(clone: pytest.Function, real: pytest.Item) -> tuple[Callable[[], None], ...]:
+    """Setup, call and teardown with no hooks around them, in place of a running clone without fixtures."""
+    state = clone.session._setupstate
+
+    def set_up() -> None:
+        state.teardown_exact(real)
+        state.setup(clone)
+
+    return set_up, clone.runtest, lambda: state.teardown_exact(real)
 
 
 def is_plain_parameter(item: pytest.Function, name: str) -> bool:

@@ -65,7 +65,10 @@ class Markers:
 
         def run(cases: Sequence[Case], artifact: Artifact) -> list[Trial]:
             return [
-                bench.call(checks[case], gate.options, case.item, artifact, artifact.path) for case in cases
+                bench.call(check, gate.options, case.item, artifact, artifact.path)
+                if (check := checks[case])
+                else bench.hosted(gate, case, artifact)
+                for case in cases
             ]
 
         proving = replace(self.proving(gate), run=run)

@@ -16,9 +16,12 @@ from ..errors import CorpusError, RedfirstError
 from ..verdicts import proof
 from ..verdicts.proof import Verdict
 from ..verdicts.results import ArtifactResult, Trial
-from . import hidden
+from . import hidden, internals
 from .options import Options
 from .progress import Progress
+
+# pytest's diff of a failed comparison costs more than most checks, and nobody reads a thousand of them.
+_COMPARED_IN_FULL = 20
 
 
 class Contender(Protocol):
@@ -143,12 +146,15 @@ class Prover:
             return all(trials[artifact][case.id]["outcome"] == wanted for case in facing)
 
         selected = [case for case in cases if case.selected]
-        for artifact in artifacts:
-            run(selected, artifact)
-            if progress:
-                progress.step()
-        spare = [case for case in cases if not case.selected]
         accepted = [artifact for artifact in artifacts if artifact.role == "accepted"]
+        with pytest.MonkeyPatch.context() as patch:
+            for number, artifact in enumerate(artifacts):
+                if number == len(accepted) + _COMPARED_IN_FULL and not gate.options.match:
+                    internals.omit_comparisons(patch)
+                run(selected, artifact)
+                if progress:
+                    progress.step()
+        spare = [case for case in cases if not case.selected]
         uncaught = [
             artifact
             for artifact in (artifacts[len(accepted) :] if spare else ())

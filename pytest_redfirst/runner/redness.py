@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import takewhile
 from pathlib import Path
@@ -46,6 +46,15 @@ class Witness:
         self._test = test
         self._failures: list[str] = []
         self._error: tuple[Cause, str] | None = None
+
+    def watch(self, action: Callable[[], object], *, in_fixture: bool = False) -> bool:
+        """True if it raised nothing."""
+        try:
+            action()
+        except BaseException as error:
+            self.saw(error, in_fixture=in_fixture)
+            return False
+        return True
 
     def saw(self, raised: BaseException, *, in_fixture: bool = False) -> None:
         for error in _leaves(raised):

@@ -280,3 +280,32 @@ def test_a_case_that_is_expected_to_fail_on_everything_lends_no_red(project):
     """)
     run = project.pytest()
     assert (run.verdicts, "passed" in run.outcomes) == ([("broken", "not-run")], False)
+
+
+def test_what_one_artifact_did_to_a_fixture_or_an_instance_is_not_the_next_ones_red(project):
+    project.drop("typo", "rejected", second="recieve")
+    project.tests(f"""
+        @pytest.fixture
+        def faults(): return []
+        class TestPage:
+            found = ()
+            {MARKER}
+            def test_it(self, artifact, faults):
+                if "teh" in artifact.read_text():
+                    faults.append("teh")
+                    self.found = ["teh"]
+                assert not faults and not self.found
+    """)
+    refused(project.pytest(), "blind", "second.txt")
+
+
+def test_an_assertion_in_a_fixtures_teardown_is_not_red(project):
+    project.tests(f"""
+        @pytest.fixture
+        def checked_later(artifact):
+            yield
+            assert "teh" not in artifact.read_text()
+        {MARKER}
+        def test_it(checked_later): pass
+    """)
+    refused(project.pytest(), "broken", "fixture")
