@@ -170,3 +170,26 @@ def test_an_isolated_python_is_noticed_in_a_command_line_as_windows_gives_it(tmp
     watch = pinning.Watch(pinning.Places([]), {"changed": [], "commands": [], "notes": tmp_path / "notes"})
     watch("subprocess.Popen", (None, '"C:/Program Files/Python/python.exe" -I rule.py', None, None))
     assert (tmp_path / "notes").read_bytes().startswith(b"unpinned")
+
+
+def test_a_copy_made_by_windows_itself_may_not_reach_the_project(tmp_path):
+    root, copy = str(tmp_path / "project"), str(tmp_path / "copy")
+    watch = pinning.Watch(
+        pinning.Places([(root, copy)]), {"changed": [], "root": root, "top": root, "copy": copy}
+    )
+    watch("_winapi.CopyFile2", (f"{root}/a", f"{copy}/b", 0))
+    with pytest.raises(PermissionError):
+        watch("_winapi.CopyFile2", (f"{copy}/a", f"{root}/b", 0))
+
+
+@needs_links
+def test_where_no_link_may_be_made_what_a_link_leads_to_is_copied_once(project, copy_of, monkeypatch):
+    monkeypatch.setattr(layout, "_can_link", lambda scratch: False)
+    project.write("one/rule.py", "today")
+    project.write("two/other.py", "today")
+    for link, target in (("one/next", "two"), ("two/next", "one"), ("one/up", ".")):
+        (project.root / link).symlink_to(project.root / target)
+    copy = copy_of().root
+    assert not any(path.is_symlink() for path in copy.rglob("*"))
+    assert (copy / "one/next/other.py").read_bytes() == b"today"
+    assert [path.name for path in (copy / "one/next").iterdir()] == ["other.py"]

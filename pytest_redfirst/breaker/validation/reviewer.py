@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import re
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from ... import git
 from ...errors import RedfirstError
 from ...processes import Overran, run_bounded
 from .command_line import filled
@@ -74,8 +74,8 @@ class Reviewer:
         here = {str(self.root), str(Path.cwd())}
         return {
             name: value
-            for name, value in os.environ.items()
-            if name not in ("PWD", "OLDPWD", "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+            for name, value in git.environment().items()
+            if name not in ("PWD", "OLDPWD")
             and not name.startswith(("PYTEST_", "REDFIRST_"))
             and (value not in here or name.endswith(("PATH", "HOME", "USERPROFILE")))
         }

@@ -11,14 +11,13 @@ import os
 import re
 import subprocess
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 from ...corpus.sources import Changes
-from ...processes import end_with_children
+from ...processes import Family
 from ..code import imports
 from ..code.launch import Launch
 from ..code.layout import Layout
@@ -30,6 +29,7 @@ from .export import Export
 PATIENCE = 900
 """The seconds that the child may go without an answer."""
 
+_BETWEEN_LINES = 10
 _UNKNOWN_OPTIONS = re.compile(r"error: unrecognized arguments: (.*)")
 _PLACE_OPTIONS = ("-c", "--config-file", "--rootdir", "--ignore", "--ignore-glob")
 
@@ -128,25 +128,33 @@ class BaseCopy:
         ours += [str(path) for path in self._named if path.exists()] or [str(self._root)] * (
             folder != self._root
         )
-        with (private / "output").open("wb") as output:
-            process = subprocess.Popen(
+        with (
+            (private / "output").open("wb") as output,
+            Family(
                 launch.pytest_command(self._words, ours),
                 cwd=folder,
                 env=launch.environment(),
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=subprocess.STDOUT,
-                start_new_session=True,
-            )
-        try:
-            heard = -1
-            while heard < (heard := (private / child.ANSWERS).stat().st_size):
-                with suppress(subprocess.TimeoutExpired):
-                    process.wait(PATIENCE)
-                    return True
-            return False
-        finally:
-            end_with_children(process)
+            ) as process,
+        ):
+            return self._attend(process)
+
+    def _attend(self, process: Family) -> bool:
+        """False if it fell silent."""
+        terminal = self._config.pluginmanager.get_plugin("terminalreporter")
+        heard, since = 0, 0.0
+        for seconds in process.watched(every=min(_BETWEEN_LINES, PATIENCE)):
+            answers = (self._workspace.private / child.ANSWERS).read_bytes().count(b"\n")
+            if answers > heard:
+                heard, since = answers, seconds
+            elif seconds - since >= PATIENCE:
+                return False
+            if terminal:
+                terminal.write_line(f"redfirst: running the base's gates: {heard:,} done in {seconds:.0f} s")
+                terminal.flush()
+        return True
 
 
 def _options(config: pytest.Config) -> list[str]:

@@ -67,7 +67,10 @@ class Export:
         places = []
         with suppress(CorpusError):
             places.append(locate(root))
-        options = [os.path.relpath(self.today.folder, self.today.root)]
+        options = []
+        # On Windows no relative path leads to another drive, and a corpus there is in no commit.
+        with suppress(ValueError):
+            options.append(os.path.relpath(self.today.folder, self.today.root))
         for file in sorted(root.glob("*")):
             if file.suffix in _CONFIGURATION and file.is_file():
                 options += _CORPUS_OPTION.findall(file.read_text(encoding="utf-8", errors="replace"))

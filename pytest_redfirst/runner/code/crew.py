@@ -19,7 +19,7 @@ import pytest
 
 from ...corpus.records import Artifact
 from ...corpus.sources import Changes
-from ...processes import end_tree
+from ...processes import Family
 from ..gates import Case, MarkerGate
 from ..progress import Progress
 from . import imports, janitor
@@ -58,7 +58,7 @@ class Errand:
 @dataclass
 class _Running:
     errand: Errand
-    process: subprocess.Popen[bytes]
+    process: Family
     steps_file: Path
     step: int = 0
     since: float = field(default_factory=time.monotonic)
@@ -112,7 +112,7 @@ class Crew:
                 with self._lock:
                     self._is_stopping = True
                     for running in self._running:
-                        _end(running.process)
+                        running.process.end()
 
     def close(self) -> None:
         self._janitor.communicate(b"\n")
@@ -149,14 +149,14 @@ class Crew:
         with output.open("wb") as sink, self._lock:
             if self._is_stopping:
                 return
-            process = subprocess.Popen(
+            process = Family(
                 launch.command(),
                 cwd=launch.folder,
                 env=launch.environment(),
                 stdin=None if has_terminal else subprocess.DEVNULL,
                 stdout=None if has_terminal else sink,
                 stderr=subprocess.STDOUT,
-                start_new_session=not has_terminal,
+                has_terminal=has_terminal,
             )
             self._running.append(running := _Running(errand, process, steps_file))
             self._tell_janitor(f"+{process.pid}")
@@ -164,7 +164,7 @@ class Crew:
         process.wait()
         with self._lock:
             self._running.remove(running)
-            _end(process)
+            process.end()
             self._tell_janitor(f"-{process.pid}")
         # Messages name the project, not a copy that is gone by the time that they are read.
         copy, project = (json.dumps(str(path))[1:-1] for path in (workspace.top, self.layout.top))
@@ -186,7 +186,7 @@ class Crew:
                     running.errand.ending = (
                         f"did not finish within {limit:.3g} seconds (the ini option is redfirst_code_timeout)"
                     )
-                    _end(running.process)
+                    running.process.end()
 
     def _tell_janitor(self, order: str) -> None:
         assert self._janitor.stdin
@@ -211,11 +211,6 @@ def _terminal_handed_over(config: pytest.Config) -> Iterator[None]:
         if capture:
             capture.resume_global_capture()
             capture.suspend_global_capture()
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    end_tree(process.pid)
-    process.kill()
 
 
 def _share_of_processors(config: pytest.Config) -> int:

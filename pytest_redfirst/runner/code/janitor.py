@@ -4,32 +4,11 @@ No handler runs in a process that is killed, so this file is run as a process of
 child starts and `-PID` as it ends, and cleans up at an empty line or at the end of its input.
 """
 
-import os
-import shutil
 import sys
 import time
-from pathlib import Path
 
-
-def remove(path: str) -> None:
-    """Remove a file, a link or a folder, read-only parts included. No link is followed."""
-    is_folder = Path(path).is_dir() and not Path(path).is_symlink()
-    erase = shutil.rmtree if is_folder else os.unlink
-    try:
-        erase(path)
-    except FileNotFoundError:
-        pass
-    except PermissionError:
-        _make_writable(Path(path))
-        for parent, folders, files in os.walk(path) if is_folder else ():
-            for name in folders + files:
-                _make_writable(Path(parent, name))
-        erase(path)
-
-
-def _make_writable(path: Path) -> None:
-    if not path.is_symlink():
-        path.chmod(0o700)
+from pytest_redfirst.disk import remove
+from pytest_redfirst.processes import end_group
 
 
 def _main(scratch: str) -> None:
@@ -37,9 +16,7 @@ def _main(scratch: str) -> None:
     while order := sys.stdin.readline().strip():
         (running.add if order[0] == "+" else running.discard)(int(order[1:]))
     for pid in running:
-        from pytest_redfirst.processes import end_tree
-
-        end_tree(pid)
+        end_group(pid)
     # A process that is being ended may still hold files, or write more.
     for _ in range(20):
         try:

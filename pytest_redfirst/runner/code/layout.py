@@ -15,6 +15,7 @@ from typing import Literal, NamedTuple
 
 from ... import git
 from ...corpus import sources
+from ...disk import is_link
 
 BULK_FILES = 2000
 BULK_BYTES = 100 << 20
@@ -81,9 +82,12 @@ class Layout:
     def _add(self, entry: os.DirEntry[str], name: str) -> _Weight:
         if entry.path in self._left_out or entry.name in sources.BOOKKEEPING:
             return _Weight()
-        if entry.is_symlink():
-            self.entries[name] = Entry("link", self._target(entry, name))
-            return _Weight()
+        if is_link(entry):
+            if self._can_link:
+                self.entries[name] = Entry("link", self._target(entry, name))
+            # Otherwise what it leads to is copied.
+            if self._can_link or _leads_back(Path(entry.path)):
+                return _Weight()
         start = len(self.entries)
         if entry.is_dir():
             is_environment = entry.path in self._pythons or sources.is_environment(Path(entry.path))
@@ -136,8 +140,13 @@ class Layout:
         self.entries[os.path.normpath(".git/objects/info/alternates")] = Entry("file", str(alternates))
         for state in dict.fromkeys((common, own)):
             for entry in _listing(str(state)):
-                if any(map(Path(entry.name).match, _GIT_STATE)) and not entry.is_symlink():
+                if any(map(Path(entry.name).match, _GIT_STATE)) and not is_link(entry):
                     self._add(entry, f".git{os.sep}{entry.name}")
+
+
+def _leads_back(link: Path) -> bool:
+    target = os.path.realpath(link)
+    return any(folder.resolve().is_relative_to(target) for folder in link.parents)
 
 
 def _listing(folder: str) -> list[os.DirEntry[str]]:

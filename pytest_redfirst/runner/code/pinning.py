@@ -155,6 +155,9 @@ class Watch:
             for path in map(os.fsdecode, arguments[: _ALTERING[event]]):
                 folder, name = os.path.split(os.path.abspath(path))
                 self._writing(path, os.path.join(os.path.realpath(folder), name))
+        elif event == "_winapi.CopyFile2":  # How `shutil.copy2` works on Windows from Python 3.12 on.
+            self.reading(arguments[0])
+            self._writing(arguments[1], os.path.realpath(arguments[1]))
         elif event == "subprocess.Popen":
             self._starting(arguments[1], arguments[3])
 

@@ -15,7 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...corpus.sources import Changes
-from .janitor import remove
+from ...disk import is_link, remove
 from .layout import Entry, Layout
 
 _Stamp = tuple[object, ...]
@@ -32,7 +32,7 @@ class Workspace:
         self._clock = 0
 
     def reset(self) -> None:
-        remove(str(self.private))
+        remove(self.private)
         self.private.mkdir(parents=True)
         self.top.mkdir(parents=True, exist_ok=True)
         intact: set[str] = set()
@@ -81,14 +81,14 @@ class Workspace:
                     _make(Entry("link", str(each)), str(path / each.name))
             path.mkdir(exist_ok=True)
             path /= part
-        remove(str(path))
+        remove(path)
         _forget_bytecode(str(path))
         return path
 
     def _prune(self, folder: Path) -> None:
         """An empty folder could still be imported, as a namespace package."""
         while folder != self.root and all(each.name == "__pycache__" for each in folder.iterdir()):
-            remove(str(folder))
+            remove(folder)
             folder = folder.parent
 
     def _sweep(self, folder: str, prefix: str, intact: set[str]) -> None:
@@ -96,7 +96,7 @@ class Workspace:
         with os.scandir(folder) as listing:
             entries = list(listing)
         for entry in entries:
-            name, is_folder = prefix + entry.name, entry.is_dir(follow_symlinks=False)
+            name, is_folder = prefix + entry.name, entry.is_dir() and not is_link(entry)
             if is_folder and entry.name == "__pycache__":
                 continue
             if self._stamps.get(name) != _stamp(entry.stat(follow_symlinks=False), is_folder):
@@ -126,6 +126,6 @@ def _make(entry: Entry, path: str) -> None:
 
 
 def _forget_bytecode(path: str) -> None:
-    if path.endswith(".py") and not (cache := Path(path).with_name("__pycache__")).is_symlink():
+    if path.endswith(".py") and not is_link(cache := Path(path).with_name("__pycache__")):
         for file in cache.glob(f"{glob.escape(Path(path).stem)}.*.pyc"):
-            remove(str(file))
+            remove(file)

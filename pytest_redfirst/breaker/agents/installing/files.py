@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
+from ....disk import write_whole
 from ....errors import RedfirstError
 
 LARGEST = 4 << 20
@@ -56,7 +56,8 @@ class Changes:
             try:
                 if text or path.is_symlink():
                     lines.append(f"{'Updated' if path.exists() else 'Created'} {name}")
-                    _write(path.resolve(), text)
+                    path.resolve().parent.mkdir(parents=True, exist_ok=True)
+                    write_whole(path.resolve(), text.encode())
                 else:
                     lines.append(f"Deleted {name}")
                     self._delete(name)
@@ -81,15 +82,3 @@ class Changes:
         with suppress(OSError):
             for folder in Path(name).parents[:-1]:
                 (self.root / folder).rmdir()
-
-
-def _write(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    staged = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        staged.write_bytes(text.encode("utf-8"))
-        if path.exists():
-            shutil.copymode(path, staged)
-        staged.replace(path)
-    finally:
-        staged.unlink(missing_ok=True)
