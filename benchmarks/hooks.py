@@ -61,6 +61,25 @@ def edit(root: Path, command: str, path: str, *, denied: bool) -> Callable[[], N
     return run
 
 
+def changes(root: Path) -> dict[str, Callable[[], object]]:
+    build, corpus = root / "build.txt", root / "tests" / "redfirst"
+
+    def reject() -> None:
+        build.write_bytes(os.urandom(8))
+        words = ["reject", "defect-3", str(build), "--deliberate", "--reason", "Too wide"]
+        subprocess.run(
+            [sys.executable, "-m", "pytest_redfirst", *words], cwd=root, check=True, capture_output=True
+        )
+
+    return {
+        "The first edit after `redfirst reject`": reject,
+        "The first edit after a defect was changed by hand": (corpus / "defect-1" / "defect.yaml").touch,
+        "The first edit after every defect was changed by hand": lambda: [
+            each.touch() for each in corpus.glob("*/defect.yaml")
+        ],
+    }
+
+
 def main(data: Path | None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch).resolve()
@@ -78,17 +97,16 @@ def main(data: Path | None) -> None:
         }
         time.sleep(2)
         allowed()
-        seconds = side_by_side(bare | usual, ROUNDS)
+        turns = side_by_side(bare | usual, ROUNDS)
+        seconds = {name: (each, turns[BARE]) for name, each in turns.items()}
 
-        def after_a_change() -> None:
-            (root / "tests" / "redfirst" / "defect-1" / "defect.yaml").touch()
-            allowed()
-
-        seconds |= side_by_side({"The first edit after the corpus changed": after_a_change}, ROUNDS // 6)
+        for name, change in changes(root).items():
+            turns = side_by_side({"change": change, name: allowed} | bare, ROUNDS // 3)
+            seconds[name] = turns[name], turns[BARE]
     print_table(
         f"The edit hook with {DEFECTS} tripped defects on record",
         ["Call", "Median, ms", "Times bare Python"],
-        [[name, f"{each * 1000:.1f}", f"{each / seconds[BARE]:.1f}"] for name, each in seconds.items()],
+        [[name, f"{each * 1000:.1f}", f"{each / floor:.1f}"] for name, (each, floor) in seconds.items()],
     )
 
 

@@ -55,6 +55,10 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except RedfirstError as error:
             raise _Refusal(str(error)) from None
+        except OSError as error:
+            if not error.filename:
+                raise
+            raise _Refusal(f"{error.filename} cannot be used: {error.strerror}.") from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

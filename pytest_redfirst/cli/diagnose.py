@@ -6,7 +6,8 @@ import click
 
 from ..breaker.diagnosis import diagnosis
 from ..errors import RedfirstError
-from .project import open_corpus, run_gates, say
+from .project import open_corpus, say
+from .running import run_gates
 
 
 @click.command()

@@ -124,12 +124,10 @@ def _title(changes: Changes) -> str:
 
 
 def _name(corpus: Corpus, path: Path) -> str:
-    real, root = Path(os.path.realpath(path)), corpus.root.resolve()
-    if not real.is_relative_to(root):
+    if (name := corpus.name_in_project(path)) is None:
         raise CorpusError(f"{path} is outside the project at {corpus.root}, so nothing was recorded.")
-    if real.is_relative_to(corpus.folder.resolve()):
+    if (corpus.root.resolve() / name).is_relative_to(corpus.folder.resolve()):
         raise CorpusError(f"{path} is part of the corpus, and no source file.")
-    name = real.relative_to(root).as_posix()
     if sources.is_test_module(name):
         raise CorpusError(f"{path} is a test. {_TESTS_STAY}")
     return name

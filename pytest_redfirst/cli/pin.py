@@ -11,7 +11,8 @@ from ..corpus.reading import Corpus
 from ..corpus.records import Artifact, Defect
 from ..errors import RedfirstError
 from ..report.text import counted
-from .project import open_corpus, run_gates, say
+from .project import open_corpus, say
+from .running import run_gates
 
 
 @click.command()

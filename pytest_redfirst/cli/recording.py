@@ -11,15 +11,16 @@ import click
 
 from ..corpus import writing
 from ..corpus.candidates import last_candidate
-from ..corpus.names import checked_defect_name, did_you_mean
+from ..corpus.names import did_you_mean, folded
 from ..corpus.reading import Corpus
-from ..corpus.records import Artifact, Role
+from ..corpus.records import Artifact, Defect, Role
 from ..errors import RedfirstError
 from ..report.text import counted
 from ..shell import command
 from ..verdicts.escapes import is_escape
 from . import old_code
-from .project import needs_words, open_corpus, run_gates, say
+from .project import needs_words, open_corpus, say
+from .running import run_gates
 from .starter import starter_test
 
 _RUN_THE_GATES = "  pytest -m red_first --redfirst-report"
@@ -63,8 +64,7 @@ def reject(defect: str, paths: tuple[Path, ...], again: bool, **fields: Any) -> 
             "--again counts a rejection, and --deliberate and --replaces say that it is none."
         )
     corpus = open_corpus()
-    known = corpus.find(checked_defect_name(defect))
-    artifact, changed = _record(corpus, defect, "rejected", paths, fields, again)
+    artifact, changed, known = added = _record(corpus, defect, "rejected", paths, fields, again)
     if not changed:
         say(f"These bytes are already on record as {artifact.name}, so nothing was added.")
         say("Next: if the same complaint has now been made twice, add --again. Otherwise run:")
@@ -77,7 +77,7 @@ def reject(defect: str, paths: tuple[Path, ...], again: bool, **fields: Any) -> 
     elif (earlier := known.live("rejected")) and artifact.rejections and not artifact.code:
         is_new = all(each.name != artifact.name for each in earlier)
         is_caught = is_new and _try_the_gates(corpus, artifact)
-    _next_after_rejection(corpus.reopened(), artifact, is_caught)
+    _next_after_rejection(added.after, artifact, is_caught)
 
 
 @click.command()
@@ -89,13 +89,12 @@ def reject(defect: str, paths: tuple[Path, ...], again: bool, **fields: Any) -> 
 def accept(defect: str, paths: tuple[Path, ...], **fields: Any) -> None:
     """Record PATH as free of DEFECT. With no PATH, the candidate of the last run."""
     corpus = open_corpus()
-    known = corpus.find(checked_defect_name(defect))
-    artifact, changed = _record(corpus, defect, "accepted", paths, fields)
+    artifact, changed, known = _record(corpus, defect, "accepted", paths, fields)
     say(f"{'Recorded' if changed else 'Already on record:'} {corpus.relative(artifact.path)}")
     if known and known.live("rejected"):
         say(f"Next: see that every gate of {artifact.defect} is green on it:\n{_RUN_THE_GATES}")
     else:
-        hint = "" if known else did_you_mean(defect, corpus.names())
+        hint = "" if known else did_you_mean(defect, _other_defects(corpus, artifact))
         say(f"{artifact.defect} has no rejected artifact yet.{hint}\nNext: record one:")
         say(f"  {command('redfirst', 'reject', artifact.defect, 'PATH', '--reason', '...')}")
 
@@ -122,8 +121,7 @@ def _record(
             "and source files with --code."
         )
     path, name = (paths[0], "") if paths else last_candidate(corpus, defect)
-    if not name and path.resolve().is_relative_to(corpus.root.resolve()):
-        fields["source"] = path.resolve().relative_to(corpus.root.resolve()).as_posix()
+    fields["source"] = None if name else corpus.name_in_project(path)
     return writing.add(corpus, defect, role, path, fields, name=name, again=again)
 
 
@@ -150,8 +148,12 @@ def _list_code(old: old_code.OldCode) -> None:
             say(f"{heading}: {', '.join(names[:_MOST_LISTED])}{more}")
 
 
+def _other_defects(corpus: Corpus, artifact: Artifact) -> list[str]:
+    return [name for name in corpus.names() if folded(name) != folded(artifact.defect)]
+
+
 def _welcome(corpus: Corpus, artifact: Artifact) -> None:
-    others = corpus.names()
+    others = _other_defects(corpus, artifact)
     say(f"{artifact.defect} is a new defect.{did_you_mean(artifact.defect, others)}")
     if others:
         say("If it is one of these by another name, record it there instead:")
@@ -172,8 +174,7 @@ def _try_the_gates(corpus: Corpus, artifact: Artifact) -> bool:
     return any(each["name"] == artifact.defect and not each["uncaught"] for each in report["defects"])
 
 
-def _next_after_rejection(corpus: Corpus, artifact: Artifact, is_caught: bool) -> None:
-    defect = corpus.defect(artifact.defect)
+def _next_after_rejection(defect: Defect, artifact: Artifact, is_caught: bool) -> None:
     trips = defect.tripped and bool(artifact.rejections)
     if trips:
         say(f"{defect.name} has {counted(len(defect.rejections), 'rejection')}, so the breaker has tripped.")

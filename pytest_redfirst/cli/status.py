@@ -9,9 +9,10 @@ import sys
 import click
 
 from ..report.model import Report
-from ..report.terminal import defect_lines
+from ..report.terminal import Page
 from ..report.text import summary
-from .project import open_corpus, run_gates, say
+from .project import open_corpus, say
+from .running import run_gates
 
 
 @click.command()
@@ -26,7 +27,8 @@ def status(as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(report, indent=2))
     else:
-        say("\n".join([*defect_lines(report, shutil.get_terminal_size().columns), summary(report)]))
+        stages = Page(shutil.get_terminal_size().columns).stages(report["defects"])
+        say("\n".join([*(line.text for line in stages), summary(report)]))
     for name in corpus.names():
         # A defect that cannot be read is not in the report. Reading it here raises the cause.
         if all(name != defect["name"] for defect in report["defects"]):

@@ -17,7 +17,8 @@ from ..corpus.records import Defect
 from ..errors import CorpusError, RedfirstError
 from ..report.text import inert
 from ..shell import command
-from .project import open_corpus, run_pytest
+from .project import open_corpus
+from .running import run_pytest
 
 
 @click.command()

@@ -23,7 +23,8 @@ from ..report.text import counted
 from ..shell import command
 from ..verdicts.results import GateResult
 from ..verdicts.stages import standing, validated
-from .project import open_corpus, run_gates, say
+from .project import open_corpus, say
+from .running import run_gates
 
 _GREEN = ("needs-validation", "done")
 _MOST_REMARKS = 5

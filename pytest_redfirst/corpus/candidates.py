@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from ..disk import is_link
 from ..errors import CorpusError
 from . import content, state
 from .names import did_you_mean, folded
@@ -23,6 +24,8 @@ def remember(root: Path, defects: Mapping[str, dict[str, Any]]) -> None:
     note = state.load(root, state.LAST_RUN) | dict(defects)
     state.save(root, state.LAST_RUN, note)
     named = {root / each["path"] for entry in note.values() for each in entry["candidates"]}
+    if is_link(root / KEPT):
+        return
     for file in set((root / KEPT).glob("*")) - named:
         file.unlink()
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import unicodedata
 from collections.abc import Iterator
 from io import BufferedWriter, FileIO
 from pathlib import Path
 
+from ..disk import is_link
 from ..errors import CorpusError
 from .names import is_litter
 
@@ -23,7 +25,7 @@ def files_in(folder: Path) -> list[tuple[str, Path]]:
             if is_litter(path.name):
                 continue
             name = prefix + unicodedata.normalize("NFC", path.name)
-            if path.is_symlink() and not (path.is_file() and path.resolve().is_relative_to(folder.resolve())):
+            if is_link(path) and not (path.is_file() and path.resolve().is_relative_to(folder.resolve())):
                 raise CorpusError(
                     f"{path} is a link, and not to a file of {folder}. Put a copy in its place."
                 )
@@ -43,7 +45,7 @@ def digest(path: Path) -> str:
         listing = "".join(f"{_file_digest(file)} {name}\n" for name, file in files_in(path))
     except OSError as error:
         raise CorpusError(f"{error.filename or path} cannot be read: {error.strerror}.") from None
-    return hashlib.sha256(f"folder\n{listing}".encode("utf-8", "surrogateescape")).hexdigest()
+    return hashlib.sha256(os.fsencode(f"folder\n{listing}")).hexdigest()
 
 
 def _file_digest(path: Path) -> str:

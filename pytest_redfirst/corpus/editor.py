@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from .. import disk
 from ..errors import CorpusError
 from . import content, state, yaml_file
 from .reading import RECORD_KEYS, Corpus
@@ -46,7 +47,7 @@ class Editor:
         staged = self._staged()
         staged.write_bytes(data)
         target.parent.mkdir(parents=True, exist_ok=True)
-        staged.replace(target)
+        disk.replace(staged, target)
 
     def store(self, source: Path, target: Path, sha256: str, record: Mapping[str, Any] | None = None) -> None:
         staged = self._staged()
@@ -59,14 +60,15 @@ class Editor:
         if record:
             self.write(pending, yaml_file.dumps(record))
         target.parent.mkdir(parents=True, exist_ok=True)
-        staged.replace(target)
+        disk.replace(staged, target)
         if record:
-            pending.replace(target.with_name(target.name + RECORD_SUFFIX))
+            disk.replace(pending, target.with_name(target.name + RECORD_SUFFIX))
 
     def fields(self, artifact: Artifact) -> dict[str, Any]:
         return yaml_file.read(artifact.record, RECORD_KEYS).values if artifact.record else {}
 
-    def amend(self, artifact: Artifact, changes: Mapping[str, Any]) -> None:
+    def amend(self, artifact: Artifact, changes: Mapping[str, Any]) -> Path:
+        """Returns the record, which may be new."""
         fields = self.fields(artifact)
         if not artifact.recorded_sha256:
             # What cannot be read must still be possible to retire.
@@ -74,6 +76,7 @@ class Editor:
                 fields["sha256"] = content.digest(artifact.path)
         target = artifact.record or artifact.path.with_name(artifact.name + RECORD_SUFFIX)
         self.write(target, yaml_file.dumps({**fields, **changes}))
+        return target
 
 
 @contextmanager

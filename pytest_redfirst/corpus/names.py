@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable
-from pathlib import PurePath
+from pathlib import Path, PurePath, PurePosixPath
 
 from ..errors import CorpusError
 
@@ -79,3 +79,13 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     by_folded = {folded(other): other for other in known}
     near = [by_folded[match] for match in get_close_matches(folded(name), by_folded)]
     return f" Did you mean {' or '.join(near)}?" if near else ""
+
+
+def as_spelt(root: Path, name: str) -> str:
+    """A path from `root` as the disk spells it. macOS also finds a file by a name that Linux would not."""
+    path = root
+    for part in PurePosixPath(name).parts:
+        there = [each.name for each in path.iterdir()] if path.is_dir() else []
+        alike = (each for each in there if folded(each) == folded(part))
+        path /= part if part in there else next(alike, part)
+    return path.relative_to(root).as_posix()

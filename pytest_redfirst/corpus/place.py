@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..errors import CorpusError
 
 _NUMBERS = re.compile(r"\s*-?\d+(\.\d+)?\s*(,\s*-?\d+(\.\d+)?\s*)+")
+_BRACKETED_BOX = re.compile(r"[(\[](\d+(, *\d+){3})[)\]]")
 _SPACED_BOX = re.compile(r"(?=.*\d\d)\d+( +\d+){3}")
 
 
@@ -19,6 +20,8 @@ class Place(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Place:
+        if bracketed := _BRACKETED_BOX.fullmatch(text):
+            text = bracketed[1]
         if _SPACED_BOX.fullmatch(text):
             text = ",".join(text.split())
         if not _NUMBERS.fullmatch(text):

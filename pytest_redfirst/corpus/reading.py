@@ -9,11 +9,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
+from ..disk import is_link
 from ..errors import CorpusError
 from . import yaml_file
-from .names import did_you_mean, folded, is_litter, why_unportable
+from .names import as_spelt, did_you_mean, folded, is_litter, why_unportable
 from .place import Place
-from .records import ROLES, Artifact, Decision, Defect, Pin, Remark, Role
+from .records import RECORD_SUFFIX, ROLES, Artifact, Decision, Defect, Pin, Remark, Role
 
 RECORD_KEYS = (
     *("reason", "date", "sha256", "source", "where", "code", "deliberate", "replaces"),
@@ -24,6 +25,7 @@ _DEFECT_KEYS = ("description", "taste", "sources")
 _DEFECT_FOLDERS = (*ROLES, "decisions", "references")
 _RECORD = re.compile(r"(.+)\.record\.(yaml|yml|pending)")
 _BACKUP = re.compile(r"(.+)\.(bak|orig|tmp)")
+_MISNAMED_RECORD = re.compile(r"(.+?)\.(records?(\.ya?ml)?(\.txt)?|ya?ml)")
 _Choice = TypeVar("_Choice", bound=str)
 
 
@@ -37,7 +39,7 @@ class Corpus:
     @cached_property
     def _folders(self) -> dict[str, os.DirEntry[str]]:
         entries = _entries(self.folder) if self.folder.exists() else {}
-        return {key: entry for key, entry in entries.items() if entry.is_dir() and key[0] != "."}
+        return {key: entry for key, entry in entries.items() if not entry.is_file() and key[0] != "."}
 
     def names(self) -> list[str]:
         return [entry.name for entry in self._folders.values()]
@@ -62,6 +64,15 @@ class Corpus:
         text = str(path)
         root = next(filter(os.path.normcase(text).startswith, self._root_spellings), "")
         return text[len(root) :].replace(os.sep, "/")
+
+    def name_in_project(self, path: Path) -> str | None:
+        """What a record calls a path that a person gave, links followed. None if it leads outside."""
+        real, root = Path(os.path.realpath(path)), self.root.resolve()
+        for folder in (real, *real.parents):
+            if folder == root or (folder.is_dir() and folder.samefile(root)):
+                name = real.relative_to(folder).as_posix()
+                return as_spelt(root, name) if real.exists() else name
+        return None
 
     @cached_property
     def _root_spellings(self) -> list[str]:
@@ -91,10 +102,9 @@ def _entries(folder: Path) -> dict[str, os.DirEntry[str]]:
 
 
 def _unlinked(folder: Path, entry: os.DirEntry[str]) -> Path:
-    if entry.is_symlink():
-        raise CorpusError(
-            f"{entry.path} is a symbolic link, so it could change unseen. Put a copy in its place."
-        )
+    if is_link(entry):
+        kind = "symbolic link" if entry.is_symlink() else "junction"
+        raise CorpusError(f"{entry.path} is a {kind}, so it could change unseen. Put a copy in its place.")
     if not (entry.is_file() or entry.is_dir()):
         raise CorpusError(f"{entry.path} is neither a file nor a folder. Remove it.")
     return folder / entry.name
@@ -142,15 +152,28 @@ def _read_artifacts(defect: Defect, role: Role, folder: Path) -> list[Artifact]:
             pending[record[1]] = _unlinked(folder, entry)
         elif records.setdefault(record[1], path := _unlinked(folder, entry)) is not path:
             raise CorpusError(f"{entry.path} and {records[record[1]].name} describe one artifact. Keep one.")
+    for key, path in paths.items():
+        if key not in records and (near := _MISNAMED_RECORD.fullmatch(key)):
+            owner = paths.get(near[1])
+            if owner and owner.is_file() and near[1] not in records:
+                raise CorpusError(
+                    f"{path} looks like a record, but would count as an artifact. "
+                    f"Rename it {owner.name}{RECORD_SUFFIX}, or give it a name unlike {owner.name}."
+                )
     # A command that was killed left its record pending. It counts if the artifact arrived.
     records = {key: path for key, path in pending.items() if key in paths} | records
     artifacts = []
     for key in sorted(paths.keys() | records.keys()):
         path = paths.get(key) or folder / records[key].name.rsplit(".", 2)[0]
-        artifacts.append(artifact := Artifact(defect.name, role, path, records.get(key)))
-        if artifact.record:
-            _fill(artifact, yaml_file.read(artifact.record, RECORD_KEYS), defect.folder)
+        artifacts.append(read_artifact(defect, role, path, records.get(key)))
     return artifacts
+
+
+def read_artifact(defect: Defect, role: Role, path: Path, record: Path | None) -> Artifact:
+    artifact = Artifact(defect.name, role, path, record)
+    if record:
+        _fill(artifact, yaml_file.read(record, RECORD_KEYS), defect.folder)
+    return artifact
 
 
 def _fill(artifact: Artifact, fields: yaml_file.Fields, defect_folder: Path) -> None:
@@ -183,7 +206,7 @@ def _remarks(fields: yaml_file.Fields, key: str) -> tuple[Remark, ...]:
 def _pin(fields: yaml_file.Fields, defect_folder: Path) -> Pin:
     name = fields.text("file")
     path = defect_folder / "references" / name
-    if not name or why_unportable(name) or path.is_symlink():
+    if not name or why_unportable(name) or is_link(path):
         raise fields.error(f"a reference's `file` must name a file in {defect_folder / 'references'}")
     return Pin(fields.text("for"), path, fields.text("sha256").lower())
 

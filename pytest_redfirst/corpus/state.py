@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 FOLDER = ".redfirst"
 LAST_RUN = "last-run.json"
 """For each defect: `rejections` (their keys), `stage`, `recommendation` and `candidates`."""
+HOOKS_SURVEY = "hooks-survey.json"
 
 
 def folder(root: Path) -> Path:
@@ -35,6 +36,6 @@ def load(root: Path | str, name: str) -> dict[str, Any]:
 
 
 def save(root: Path, name: str, note: dict[str, Any]) -> None:
-    staged = folder(root) / f"{name}.{os.getpid()}"
-    staged.write_text(json.dumps(note), encoding="utf-8")
-    staged.replace(staged.with_name(name))
+    from ..disk import write_whole
+
+    write_whole(folder(root) / name, json.dumps(note).encode())

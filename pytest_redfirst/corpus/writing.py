@@ -14,14 +14,23 @@ from . import content, yaml_file
 from .editor import Editor, editing
 from .names import checked_defect_name, folded, stored_name, why_unportable
 from .place import Place
-from .reading import Corpus
-from .records import Artifact, Defect, Role
+from .reading import Corpus, read_artifact
+from .records import RECORD_SUFFIX, Artifact, Defect, Role
 
 
 class Added(NamedTuple):
     artifact: Artifact
     changed: bool
     """False if these bytes were already on record and nothing was written."""
+    before: Defect | None
+    """None if the defect is new."""
+
+    @property
+    def after(self) -> Defect:
+        """The defect with the artifact, without reading its other records again."""
+        new = self.artifact
+        others = [each for each in (self.before.artifacts if self.before else ()) if each.path != new.path]
+        return Defect(new.defect, new.path.parents[1], artifacts=[*others, new])
 
 
 def add(
@@ -41,23 +50,24 @@ def add(
     yaml_file.dumps(fields)
     sha256 = content.digest(source)
     with editing(corpus) as editor:
-        defect = editor.corpus.find(defect_name) or Defect(defect_name, corpus.folder / defect_name)
+        before = editor.corpus.find(defect_name)
+        defect = before or Defect(defect_name, corpus.folder / defect_name)
         record = {"reason": "", "date": _today(), "sha256": sha256, **fields}
         twin = _twin(defect, role, sha256)
         if record.get("replaces"):
             record["replaces"] = _stale(defect, role, record["replaces"], twin).name
         if twin:
-            changed = _record_anew(editor, twin, record, again)
-            stored = twin.name
-        else:
-            if again and not defect.rejections:
-                record["again"] = [{"reason": "The same complaint was made before", "date": _today()}]
-            stored = stored_name(PurePath(name or source.resolve().name), sha256, is_folder=source.is_dir())
-            if any(each.role == role and folded(each.name) == folded(stored) for each in defect.artifacts):
-                raise CorpusError(f"{defect.name} has another artifact named {stored}. Rename {source}.")
-            editor.store(source, _subfolder(defect, role) / stored, sha256, record)
-            changed = True
-    return Added(corpus.reopened().defect(defect_name).artifact(f"{role}/{stored}"), changed)
+            if not (changes := _news(editor, twin, record, again)):
+                return Added(twin, False, before)
+            return Added(read_artifact(defect, role, twin.path, editor.amend(twin, changes)), True, before)
+        if again and not defect.rejections:
+            record["again"] = [{"reason": "The same complaint was made before", "date": _today()}]
+        stored = stored_name(PurePath(name or source.resolve().name), sha256, is_folder=source.is_dir())
+        if any(each.role == role and folded(each.name) == folded(stored) for each in defect.artifacts):
+            raise CorpusError(f"{defect.name} has another artifact named {stored}. Rename {source}.")
+        path = _subfolder(defect, role) / stored
+        editor.store(source, path, sha256, record)
+        return Added(read_artifact(defect, role, path, path.with_name(stored + RECORD_SUFFIX)), True, before)
 
 
 def retire(corpus: Corpus, defect_name: str, name: str, reason: str, *, mistake: bool = False) -> Artifact:
@@ -153,8 +163,8 @@ def _stale(defect: Defect, role: Role, name: str, twin: Artifact | None) -> Arti
     return stale
 
 
-def _record_anew(editor: Editor, twin: Artifact, record: Mapping[str, Any], again: bool) -> bool:
-    """Add to the record of known bytes what is new. True if anything was."""
+def _news(editor: Editor, twin: Artifact, record: Mapping[str, Any], again: bool) -> dict[str, Any]:
+    """What is to be added to the record of known bytes."""
     twin.verify()
     old = editor.fields(twin)
     changes = (
@@ -168,9 +178,7 @@ def _record_anew(editor: Editor, twin: Artifact, record: Mapping[str, Any], agai
         changes |= {"retired": None, "revived": [*_listed(old, "revived"), *_listed(old, "retired")]}
     if again:
         changes["again"] = [*_listed(old, "again"), {"reason": record["reason"], "date": _today()}]
-    if changes:
-        editor.amend(twin, changes)
-    return bool(changes)
+    return changes
 
 
 def _listed(fields: Mapping[str, Any], key: str) -> list[Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Collection, Mapping
 from io import FileIO
@@ -67,12 +68,18 @@ class Fields:
         return [
             Fields(self.path, {"reason": value} if isinstance(value, str) else value, known)
             for value in self._list(key)
-            if value and not (isinstance(value, str) and value.lower() in _NO)
+            if not _says_nothing(value)
         ]
 
     def _list(self, key: str) -> list[Any]:
         value = self.values.get(key, [])
         return value if isinstance(value, list) else [value]
+
+
+def _says_nothing(value: object) -> bool:
+    if isinstance(value, dict):
+        return not any(value.values())
+    return not value or (isinstance(value, str) and value.strip().lower() in _NO)
 
 
 def read(path: Path, known: Collection[str]) -> Fields:
@@ -144,7 +151,7 @@ def dumps(values: Mapping[str, object]) -> bytes:
 
     record = {"format": FORMAT} | {key: value for key, value in values.items() if value and key != "format"}
     text = yaml.safe_dump(record, allow_unicode=True, sort_keys=False, width=100)
-    if re.search(r"\\uD[89A-F]", text) and re.search("[\ud800-\udfff]", str(yaml.safe_load(text))):
+    if re.search("[\ud800-\udfff]", json.dumps(record, ensure_ascii=False)):
         raise CorpusError("The text to record is not valid Unicode. Use a UTF-8 locale, or set PYTHONUTF8=1.")
     if len(data := text.encode("utf-8")) > LARGEST_RECORD:
         raise CorpusError(f"The record would be larger than {LARGEST_RECORD >> 20} MiB. Shorten the reason.")

@@ -44,14 +44,6 @@ class _Row(NamedTuple):
     details: Sequence[str] = ()
 
 
-def lines(report: Report, width: int) -> list[str]:
-    return [line.text for line in Page(width).whole(report)]
-
-
-def defect_lines(report: Report, width: int) -> list[str]:
-    return [line.text for line in Page(width).stages(report["defects"])]
-
-
 class Page:
     def __init__(self, width: int, encoding: str = "utf-8") -> None:
         self._width = max(width, 40)

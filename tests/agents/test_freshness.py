@@ -6,7 +6,8 @@ import time
 
 import pytest
 
-from pytest_redfirst.breaker.agents.hooks import stamps
+from pytest_redfirst.breaker.agents.hooks import keeping, stamps
+from pytest_redfirst.corpus.reading import Corpus
 
 from .conftest import DEFECT
 from .players import Claude
@@ -42,6 +43,38 @@ def test_even_the_first_edit_loads_neither_pytest_nor_a_way_to_start_it(story):
     story.agent()
     story.trip()
     assert slow_imports(story, "src/make.py") & {"yaml", "pytest", "subprocess"} == {"yaml"}
+
+
+def test_a_command_leaves_nothing_for_the_next_edit_to_read(story, agent):
+    for attempt in "ab":
+        story.project.redfirst("reject", "other", story.project.write("a.txt", attempt), "--reason", "bad")
+    assert not slow_imports(story, "README.md")
+    assert agent.edit("README.md")
+    story.project.redfirst("escalate", "other", "--reason", "stuck")
+    assert not slow_imports(story, "README.md")
+    assert not agent.edit("README.md")
+
+
+def test_only_the_defects_that_changed_are_read_again(story, agent, monkeypatch):
+    read, defect = [], Corpus.defect
+    monkeypatch.setattr(Corpus, "defect", lambda self, name: read.append(name) or defect(self, name))
+    story.project.drop("other", "rejected", first="a")
+    keeping.refresh(str(story.root))
+    story.describe('["lib/**"]')
+    keeping.refresh(str(story.root))
+    assert read == ["other", DEFECT]
+
+
+def test_a_project_without_hooks_pays_for_no_survey(story):
+    story.project.redfirst("reject", "other", "src/make.py", "--reason", "bad")
+    assert not list(story.root.glob(".redfirst/hooks*"))
+
+
+def test_a_nearer_project_is_seen_as_soon_as_it_has_the_skill(story, agent):
+    story.project.write("src/pytest.ini", "")
+    assert any(not slow_imports(story, "src/make.py") for _ in range(40))
+    story.project.write("src/.claude/skills/redfirst/SKILL.md", "")
+    assert not agent.edit("src/make.py")
 
 
 def test_a_change_that_keeps_a_files_size_and_time_is_seen(story, agent):

@@ -208,3 +208,11 @@ def test_code_is_shown_as_the_same_files_whatever_its_role(loop):
 @pytest.mark.parametrize("options", [[], ["--human", "--reviewer", "x"], ["--reviewer", ""]])
 def test_exactly_one_method_must_be_chosen(loop, options):
     assert loop.fixed().run("validate", *options).exit_code == 2
+
+
+def test_a_record_cannot_send_a_file_from_outside_the_project_to_the_reviewer(loop, tmp_path):
+    (secret := tmp_path / "secret.txt").write_text("secret")
+    loop.project.drop(DEFECT, "rejected", first="bad one")
+    loop.project.write(f"tests/redfirst/{DEFECT}/rejected/first.txt.record.yaml", f"source: {secret}")
+    loop.settings("taste: true")
+    assert ("--candidate PATH" in loop.review().output, loop.calls()) == (True, [])

@@ -1,5 +1,6 @@
 import os
 import re
+import signal
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -7,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from pytest_redfirst.cli import main
+from pytest_redfirst.corpus import yaml_file
 from pytest_redfirst.corpus.reading import Corpus
 
 LFS_POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'a' * 64}\nsize 12345\n"
@@ -239,6 +241,7 @@ def test_a_console_that_cannot_print_cyrillic_still_records_it(project):
 def test_arguments_arrive_as_typed_on_windows_too(project, monkeypatch):
     """There click would fill in variables and globs, even inside quotes."""
     monkeypatch.setattr("click.core.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
     monkeypatch.setenv("TOKEN", "secret")
     monkeypatch.setattr(
         sys, "argv", ["redfirst", "reject", "typo", "page.txt", "--reason", "It prints $TOKEN"]
@@ -246,3 +249,56 @@ def test_arguments_arrive_as_typed_on_windows_too(project, monkeypatch):
     with pytest.raises(SystemExit):
         main()
     assert defect(project).artifacts[0].reason == "It prints $TOKEN"
+
+
+def test_text_that_the_locale_could_not_decode_never_reaches_a_record(project):
+    reject(project, "page.txt")
+    before = project.corpus_files()
+    done = project.redfirst("waive", "typo", "--reason", "caf\udcc3\udca9")
+    assert (done.exit_code, "PYTHONUTF8=1" in done.output, project.corpus_files()) == (1, True, before)
+
+
+def test_what_the_system_refuses_is_one_error_that_names_the_path(project):
+    done = reject(project, "x" * 300)
+    assert (done.exit_code, done.output.count("Error:"), "x" * 300 in done.output) == (1, 1, True)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
+def test_a_link_to_itself_is_no_artifact(project):
+    (project.root / "loop").symlink_to("loop")
+    assert "nothing was recorded" in reject(project, "loop").output
+
+
+def test_a_rejection_reads_each_record_once(project, monkeypatch):
+    reject(project, "page.txt")
+    project.write("other.txt", "other")
+    read, names = yaml_file.read, []
+    monkeypatch.setattr(yaml_file, "read", lambda path, keys: names.append(path.name) or read(path, keys))
+    assert reject(project, "other.txt", "--deliberate").exit_code == 0
+    assert len(names) == len(set(names)) == 2
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
+def test_a_run_deletes_nothing_through_a_link_in_its_own_folder(project, tmp_path):
+    (tmp_path / "thesis.txt").write_text("years of work")
+    (project.root / ".redfirst").mkdir()
+    (project.root / ".redfirst/candidates").symlink_to(tmp_path)
+    project.tests(GATE)
+    project.pytest()
+    assert (tmp_path / "thesis.txt").exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_an_interrupted_command_lets_its_pytest_clean_up(project, tmp_path, name):
+    (scratch := tmp_path / "scratch").mkdir()
+    os.mkfifo(alive := tmp_path / "alive")
+    project.drop("typo", "rejected", first="teh")
+    project.tests(GATE.replace("assert", f"held = open({str(alive)!r}, 'w'); import time; time.sleep(600);"))
+    # A shell ignores SIGINT for what it starts in the background, and that would be inherited.
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with project.spawn("status", TMPDIR=str(scratch)) as command, alive.open("rb"):
+        signal.signal(signal.SIGINT, usual)
+        command.send_signal(getattr(signal, name))
+        assert b"Traceback" not in command.communicate()[0]
+    assert not list(scratch.glob("redfirst-*"))

@@ -6,6 +6,7 @@ import unicodedata
 
 import pytest
 
+from pytest_redfirst.corpus.place import Place
 from pytest_redfirst.corpus.reading import Corpus
 from pytest_redfirst.errors import CorpusError
 
@@ -97,6 +98,9 @@ def test_accents_match_in_either_unicode_form(project):
         pytest.param("a.txt.record.yaml", "reason: " + "x" * 2_000_000, "larger than 1 MiB", id="large"),
         ("../defect.yaml", "sources: *.py", "quote text"),
         ("../acepted/b.txt", "", "Did you mean accepted"),
+        ("a.txt.record.yaml.txt", "reason: x", "Rename it a.txt.record.yaml"),
+        ("a.txt.record", "reason: x", "Rename it a.txt.record.yaml"),
+        ("a.txt.yaml", "reason: x", "Rename it a.txt.record.yaml"),
         ("../stray.ttf", "", "Move it into"),
         ("../decisions/x.yaml", "kind: pardon", "must be waiver"),
     ],
@@ -159,7 +163,7 @@ def test_a_checkout_that_cannot_be_written_still_proves_its_gates(project, read)
     assert "cannot be written" in project.redfirst("accept", "typo", "page.txt").output
 
 
-@pytest.mark.parametrize("value", ["no", "none", "Null", "{}", "[]", "~", ""])
+@pytest.mark.parametrize("value", ["no", "none", "Null", "{}", "[]", "~", "", "'no '", "{reason: , date: }"])
 def test_no_way_of_saying_no_retires_an_artifact(project, read, value):
     project.write(f"{REJECTED}/a.txt.record.yaml", f"retired: {value}")
     assert len(read().live()) == 1
@@ -182,3 +186,17 @@ def test_a_path_starts_from_the_root_however_the_root_is_reached(project, tmp_pa
 def test_a_project_may_be_a_whole_drive(tmp_path):
     drive = tmp_path.parents[-1]
     assert Corpus(drive / "tests/redfirst", drive).relative(drive / "build/a.txt") == "build/a.txt"
+
+
+@pytest.mark.parametrize("value", ["1,2,30,40", "1 2 30 40", "[1, 2, 30, 40]", "(1, 2, 30, 40)"])
+def test_a_box_may_be_written_in_any_usual_way(project, read, value):
+    project.write(f"{REJECTED}/a.txt.record.yaml", f"where: {value}")
+    assert Place.parse(read().live()[0].where).box == (1, 2, 30, 40)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
+def test_a_defect_whose_folder_is_a_broken_link_is_not_overlooked(project, read):
+    (project.corpus / "other").symlink_to("nowhere")
+    project.write("page.txt", "fine")
+    project.tests(GATE)
+    assert project.pytest("--redfirst-strict").code == 1

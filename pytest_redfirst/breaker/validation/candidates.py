@@ -96,11 +96,15 @@ class Material:
 
 
 def recorded_sources(corpus: Corpus, defect: Defect) -> list[Path]:
-    """The places, still there, from which real rejections were recorded. The latest come first."""
+    """The places in the project, still there, from which real rejections were recorded, latest first."""
     artifacts = [each for each in defect.artifacts if each.rejections and each.source and not each.code]
     artifacts.sort(key=lambda artifact: artifact.date, reverse=True)
     paths = dict.fromkeys(corpus.root / artifact.source for artifact in artifacts)
-    return [path for path in paths if path.exists() and not path.is_relative_to(corpus.folder)]
+    return [
+        path
+        for path in paths
+        if corpus.name_in_project(path) and path.exists() and not path.is_relative_to(corpus.folder)
+    ]
 
 
 def _distinct(samples: Sequence[Sample]) -> list[Sample]:

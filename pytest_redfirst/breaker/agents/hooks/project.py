@@ -7,7 +7,7 @@ import os
 from functools import cache
 
 from ....corpus import state
-from . import paths, stamps
+from . import keeping, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
     from .survey import Survey, Tripped
 
-_SURVEY = "hooks-survey-1.json"
 _TEST_FOLDERS = {"tests", "test", "testing"}
 
 
@@ -23,14 +22,15 @@ class Project:
     def __init__(self, survey: Survey) -> None:
         self.root = survey["root"]
         self.notes = os.path.join(self.root, state.FOLDER)
-        self.tripped = survey["tripped"]
+        self.tripped = [each["tripped"] for each in survey["defects"].values() if each["tripped"]]
+        self._unreadable = [name for name, each in survey["defects"].items() if not each["is_readable"]]
         self._corpus = paths.relative(survey["corpus"], self.root)
         self._survey = survey
 
     def nearest_to(self, file: str) -> Project:
         """The project that a file answers to, when an agent that works in this one edits it."""
         folder = os.path.dirname(file)
-        return (project_at(folder) if _marks(_trail(folder), self._survey) else None) or self
+        return (project_at(folder) if keeping.marks_above(folder, self._survey) else None) or self
 
     def unfinished(self) -> list[tuple[Tripped, str]]:
         """The tripped defects that hooks act on, each with its stage."""
@@ -43,7 +43,7 @@ class Project:
         if paths.inside(path, state.FOLDER):
             return True
         match paths.inside(path, self._corpus):
-            case [defect, *_] if [defect] in map(paths.parts, self._survey["unreadable"]):
+            case [defect, *_] if [defect] in map(paths.parts, self._unreadable):
                 return False
             case [_, "decisions", _, *_]:
                 return True
@@ -99,34 +99,5 @@ def _stage(defect: Tripped, run: object) -> str:
 @cache
 def project_at(folder: str) -> Project | None:
     """The nearest project around the folder that uses the breaker."""
-    trail = _trail(folder)
-    kept = next(filter(None, map(_kept_survey, trail)), None)
-    if kept:
-        marks = _marks(trail, kept)
-        differing = {each for each in trail if marks.get(each) != kept["marks"].get(each)}
-        if not differing:
-            return Project(kept)
-        if not differing.isdisjoint(kept["marks"]):
-            kept = None
-    from .survey import make
-
-    survey = make(trail, kept, _SURVEY)
+    survey = keeping.survey_at(folder)
     return Project(survey) if survey else None
-
-
-def _trail(folder: str) -> list[str]:
-    trail = [os.path.realpath(folder)]
-    while (parent := os.path.dirname(trail[-1])) != trail[-1]:
-        trail.append(parent)
-    return trail
-
-
-def _marks(trail: list[str], survey: Survey) -> dict[str, str]:
-    return stamps.of_landmarks(trail, survey["landmarks"])
-
-
-@cache
-def _kept_survey(root: str) -> Survey | None:
-    survey: Any = state.load(root, _SURVEY)
-    is_true = survey.get("root") == root and survey["stamp"] == stamps.of_folders(survey["folders"])
-    return survey if is_true else None

@@ -42,6 +42,22 @@ def _stamp(name: str, stat: os.stat_result) -> str:
     return f"{name}:{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"
 
 
+def vouching(began: int, folders: Sequence[str], files: Sequence[str] = ()) -> str | None:
+    """The folders' stamp, if it can vouch for what was read of them, and of the files, from `began` on."""
+    stamp, read = of_folders(folders), [*files, *folders]
+    try:
+        for folder in filter(os.path.isdir, folders):
+            read += (entry.path for entry in os.scandir(folder) if not entry.is_dir())
+        return stamp if at_rest_since(began, read) else None
+    except OSError:
+        return None
+
+
+def let_the_clock_tick() -> None:
+    """Wait until what was written so far is at rest."""
+    time.sleep(1.1 * _CLOCK_TICK / _SECOND)
+
+
 def at_rest_since(began: int, paths: Iterable[str]) -> bool:
     """Whether stamps taken now can vouch for what was read from `began` on.
 

@@ -4,23 +4,20 @@ The result is plain data, kept with stamps of all that it was made from. It hold
 each stage that a run may report, so that a new run needs no new survey.
 """
 
-# ruff: noqa: PTH118, PTH120
 from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict
+from typing import TypedDict
 
-from ....corpus import location, state
+from ....corpus import location
+from ....corpus.reading import Corpus
+from ....corpus.records import Defect
 from ....errors import CorpusError
+from ....verdicts import stages
 from .. import AGENTS
 from . import stamps
-
-if TYPE_CHECKING:
-    from ....corpus.records import Defect
 
 
 class Tripped(TypedDict):
@@ -33,22 +30,30 @@ class Tripped(TypedDict):
     """From the last run's stage ("" for no run) to the one that hooks act on, where they do."""
 
 
-class Survey(TypedDict):
+class Stamped(TypedDict):
+    folders: list[str]
+    stamp: str | None
+    """Of all that is directly in the folders. None if it could vouch for nothing."""
+
+
+class DefectSurvey(Stamped):
+    is_readable: bool
+    tripped: Tripped | None
+
+
+class Survey(Stamped):
     root: str
     corpus: str
     configuration: list[str]
-    tripped: list[Tripped]
-    unreadable: list[str]
     landmarks: list[str]
     """The names that can make a folder the root of a project."""
     marks: dict[str, str]
     """For each folder on a known way up to the root and beyond: the stamp of its landmarks."""
-    folders: list[str]
-    stamp: str
+    defects: dict[str, DefectSurvey]
 
 
-def make(trail: list[str], earlier: Survey | None, note: str) -> Survey | None:
-    """Survey the project that holds the first folder of `trail`, the rest being its parents.
+def outline(trail: list[str], earlier: Survey | None) -> Survey | None:
+    """The project that holds the first folder of `trail`, the rest being its parents. No defect is read yet.
 
     `earlier` is a survey that is still true, and only did not know this way to its root.
     """
@@ -56,78 +61,61 @@ def make(trail: list[str], earlier: Survey | None, note: str) -> Survey | None:
     root, corpus, passed_over = _locate(Path(trail[0]))
     if root is None:
         return None
-    defects, unreadable = _read(corpus, root)
-    # With our own folder, so that another version of the rules trusts no survey of this one's.
-    folders = [os.path.dirname(__file__), *map(str, passed_over), *_folders(corpus, defects)]
+    names = Corpus(corpus, root).names()
+    folders = [*map(str, passed_over), str(corpus)]
     marks = stamps.of_landmarks(trail, location.LANDMARKS)
     if earlier and earlier["root"] == str(root):
         marks, folders = earlier["marks"] | marks, list(dict.fromkeys(earlier["folders"] + folders))
-    survey = Survey(
+    configuration = [str(Path(folder, name)) for folder in trail for name in location.CONFIGURATION]
+    return Survey(
         root=str(root),
         corpus=str(corpus),
         configuration=list(location.CONFIGURATION),
-        tripped=[each for defect in defects for each in _if_tripped(defect, unreadable)],
-        unreadable=unreadable,
         landmarks=location.LANDMARKS,
         marks=marks,
+        defects=dict.fromkeys(names, DefectSurvey(is_readable=False, tripped=None, folders=[], stamp=None)),
         folders=folders,
-        stamp=stamps.of_folders(folders),
+        stamp=stamps.vouching(began, folders, configuration),
     )
-    with suppress(OSError):
-        state.folder(root)
-        read = [os.path.join(folder, name) for folder in trail for name in location.CONFIGURATION]
-        for folder in filter(os.path.isdir, folders[1:]):
-            read += [folder, *(entry.path for entry in os.scandir(folder))]
-        if stamps.at_rest_since(began, read):
-            state.save(root, note, dict(survey))
-    return survey
 
 
 def _locate(start: Path) -> tuple[Path | None, Path, list[Path]]:
-    """The nearest project with a corpus or our skill, its corpus, and where nearer ones would have theirs."""
+    """The nearest project with a corpus or our skill, its corpus, and where nearer ones would have those."""
     passed_over: list[Path] = []
     while True:
         root, corpus = location.locate(start)
-        if corpus.is_dir() or any((root / agent.skill).exists() for agent in AGENTS.values()):
+        skills = [root / agent.skill for agent in AGENTS.values()]
+        if corpus.is_dir() or any(map(Path.exists, skills)):
             return root, corpus, passed_over
         if root == root.parent:
             return None, corpus, passed_over
-        passed_over.append(corpus)
+        passed_over += dict.fromkeys([corpus, *(skill.parent for skill in skills)])
         start = root.parent
 
 
-def _read(folder: Path, root: Path) -> tuple[list[Defect], list[str]]:
-    from ....corpus.reading import Corpus
-
-    corpus = Corpus(folder, root)
-    defects, unreadable = [], []
-    for name in corpus.names():
-        try:
-            defects.append(corpus.defect(name))
-        except CorpusError:
-            unreadable.append(name)
-    return defects, unreadable
+def read(survey: Survey, names: list[str]) -> dict[str, DefectSurvey]:
+    corpus = Corpus(Path(survey["corpus"]), Path(survey["root"]))
+    return {name: _read(corpus, name) for name in names}
 
 
-def _folders(corpus: Path, defects: list[Defect]) -> Iterator[str]:
-    """The corpus's folders, except artifacts whose hash is in their record: they may hold many files."""
-    hashed = {str(each.path) for defect in defects for each in defect.artifacts if each.recorded_sha256}
-    yield str(corpus)
-    for parent, folders, _ in os.walk(corpus):
-        folders[:] = [name for name in folders if os.path.join(parent, name) not in hashed]
-        yield from (os.path.join(parent, name) for name in folders)
-
-
-def _if_tripped(defect: Defect, unreadable: list[str]) -> Iterator[Tripped]:
-    from ....verdicts import stages
-
+def _read(corpus: Corpus, name: str) -> DefectSurvey:
+    began = time.time_ns()
     try:
-        if not defect.tripped:
-            return
-        live = sorted(artifact.sha256 for artifact in defect.live("rejected"))
+        defect = corpus.defect(name)
+        tripped, is_readable = _tripped(defect) if defect.tripped else None, True
+        hashed = {each.path for each in defect.artifacts if each.recorded_sha256}
     except CorpusError:
-        unreadable.append(defect.name)
-        return
+        tripped, is_readable, hashed = None, False, set()
+    # An artifact whose hash is in its record may hold many files, and none of them changes an answer.
+    folders = [str(corpus.folder / name)]
+    for parent, inside, _ in os.walk(folders[0]):
+        inside[:] = [each for each in inside if Path(parent, each) not in hashed]
+        folders += (str(Path(parent, each)) for each in inside)
+    stamp = stamps.vouching(began, folders)
+    return DefectSurvey(is_readable=is_readable, tripped=tripped, folders=folders, stamp=stamp)
+
+
+def _tripped(defect: Defect) -> Tripped:
     standings = {
         "": stages.standing_without_run(defect),
         "needs-gate": stages.standing_at("needs-gate", defect),
@@ -135,11 +123,11 @@ def _if_tripped(defect: Defect, unreadable: list[str]) -> Iterator[Tripped]:
         "needs-validation": stages.standing_if_green(defect),
         "done": stages.standing_if_green(defect),
     }
-    yield Tripped(
+    return Tripped(
         name=defect.name,
         sources=list(defect.sources),
         rejections=defect.rejections,
-        live=live,
+        live=sorted(artifact.sha256 for artifact in defect.live("rejected")),
         validated=stages.validated(defect),
         stages={
             reported: now.stage
