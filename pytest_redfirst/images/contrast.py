@@ -5,6 +5,7 @@ Smoothing blends a letter's edge with the ground, so a word's colour is that of 
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 
 from ..errors import CannotMeasure
 from ..measurement import Finding, Measurement, judge, quantity
-from .ground import Pixels, hex_colour, numbered_patches, rim, steps, strongest
+from .ground import Pixels, hex_colour, numbered_patches, rim, signed, steps, strongest
 from .picture import picture
 from .reading import Source, opened
 from .reading.colour import on_backdrop
@@ -57,7 +58,7 @@ def assert_contrast(
         for number in selection.numbers(document):
             image = document.page(number)
             view = selection.view(document, number, image.size)
-            for text in _phrases(np.asarray(on_backdrop(image.crop(view.area)), np.int16), view.counted()):
+            for text in _phrases(signed(on_backdrop(image.crop(view.area))), view.counted()):
                 lowest = min(lowest, text.ratio)
                 if text.ratio < at_least:
                     colours = f"{hex_colour(text.ink)} on {hex_colour(text.ground)}"
@@ -75,35 +76,41 @@ def _phrases(pixels: Pixels, counted: NDArray[np.bool_]) -> list[_Text]:
     outlines = steps(pixels, counted, _STEP)
     marks = list(_marks(outlines if outlines.any() else steps(pixels, counted, 0)))
     letters = [place for place, is_letter in marks if is_letter] or [place for place, _ in marks]
-    finished: list[_Text] = []
-    growing: list[_Text] = []
+    phrases: list[_Text] = []
+    in_band: defaultdict[int, set[int]] = defaultdict(set)
     for word in (_measured(pixels, counted, place) for place in sorted(letters)):
-        finished += [phrase for phrase in growing if not _reaches(phrase, word)]
-        growing = [phrase for phrase in growing if _reaches(phrase, word)]
-        for index, phrase in enumerate(growing):
-            if _continues(phrase, word):
-                stronger = max(phrase, word, key=lambda text: text.ratio)
-                growing[index] = replace(stronger, place=phrase.place.joined(word.place))
-                break
+        beside = set().union(*(in_band[band] for band in _bands(word)))
+        within_reach = (index for index in sorted(beside) if _reaches(phrases[index], word))
+        index = next((index for index in within_reach if _continues(phrases[index], word)), len(phrases))
+        if index < len(phrases):
+            stronger = max(phrases[index], word, key=lambda text: text.ratio)
+            phrases[index] = replace(stronger, place=phrases[index].place.joined(word.place))
         else:
-            growing.append(word)
-    return finished + growing
+            phrases.append(word)
+        for band in _bands(word):
+            in_band[band].add(index)
+    return phrases
+
+
+def _bands(text: _Text) -> range:
+    """The strips of the page that it lies in. A word need only be held against the phrases of those."""
+    return range(text.place.top // _LOWEST_LETTER, text.place.bottom // _LOWEST_LETTER + 1)
 
 
 def _marks(outlines: NDArray[np.bool_]) -> Iterator[tuple[Rect, bool]]:
     """Each connected mark, and whether it could be writing: rules, specks and boxes could not."""
-    from skimage.measure import regionprops
+    from scipy.ndimage import find_objects
 
-    for mark in regionprops(numbered_patches(outlines)):  # type: ignore[no-untyped-call]
-        top, left, bottom, right = mark.bbox
-        height, width = mark.image.shape
-        drawn = np.count_nonzero(mark.image)
-        straight = np.count_nonzero(mark.image[mark.image.mean(axis=1) > 0.7]) + np.count_nonzero(
-            mark.image[:, mark.image.mean(axis=0) > 0.7]
-        )
+    patches = numbered_patches(outlines)
+    for number, (rows, columns) in enumerate(find_objects(patches), 1):
+        mark = patches[rows, columns] == number
+        height, width = mark.shape
+        across, down = mark.sum(axis=1), mark.sum(axis=0)
+        drawn = across.sum()
+        straight = across[across > 0.7 * width].sum() + down[down > 0.7 * height].sum()
         box = min(height, width) > 10 and drawn < 0.6 * height * width and straight > 0.7 * drawn
         rule = height <= _LOWEST_LETTER or width <= 4 or height > 5 * width
-        yield Rect(left, top, right, bottom), not (box or rule)
+        yield Rect(columns.start, rows.start, columns.stop, rows.stop), not (box or rule)
 
 
 def _measured(pixels: Pixels, counted: NDArray[np.bool_], place: Rect) -> _Text:

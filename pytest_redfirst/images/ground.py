@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 Pixels = NDArray[np.int16]
 """Colours along the last axis, signed so that they can be subtracted."""
@@ -16,10 +17,21 @@ NEIGHBOURS = ((np.s_[:-1, :], np.s_[1:, :]), (np.s_[:, :-1], np.s_[:, 1:]))
 _Number = TypeVar("_Number", bound=np.generic)
 
 
+def signed(image: Image.Image) -> Pixels:
+    """Each channel lies in one piece in memory, where arithmetic on it is fastest."""
+    return np.moveaxis(np.array([np.asarray(band) for band in image.split()], np.int16), 0, -1)
+
+
 def strongest(difference: NDArray[_Number]) -> NDArray[_Number]:
     """For each pixel, the size of the difference in the channel where it is largest."""
-    red, green, blue = np.moveaxis(np.abs(difference), -1, 0)
-    return np.asarray(np.maximum(np.maximum(red, green), blue))
+    size = np.abs(difference)
+    return np.asarray(np.maximum(np.maximum(size[..., 0], size[..., 1]), size[..., 2]))
+
+
+def apart(one: Pixels, other: Pixels, above: int) -> NDArray[np.bool_]:
+    """Where a channel differs by more than `above`. One at a time, to spare a tall page's memory."""
+    red, green, blue = (np.abs(one[..., channel] - other[..., channel]) > above for channel in range(3))
+    return np.asarray(red | green | blue)
 
 
 def rim(pixels: NDArray[_Number]) -> NDArray[_Number]:
@@ -40,7 +52,7 @@ def steps(pixels: Pixels, counted: NDArray[np.bool_], above: int) -> NDArray[np.
     """The pixels on both sides of every outline. Gradients and soft shadows have none."""
     marked = np.zeros(counted.shape, bool)
     for before, after in NEIGHBOURS:
-        step = (strongest(pixels[after] - pixels[before]) > above) & counted[before] & counted[after]
+        step = apart(pixels[after], pixels[before], above) & counted[before] & counted[after]
         marked[before] |= step
         marked[after] |= step
     return marked
@@ -48,6 +60,6 @@ def steps(pixels: Pixels, counted: NDArray[np.bool_], above: int) -> NDArray[np.
 
 def numbered_patches(mask: NDArray[np.bool_]) -> NDArray[np.int32]:
     """Each connected patch of true pixels gets a number from 1; the rest is 0."""
-    from skimage.measure import label
+    from scipy.ndimage import label
 
-    return np.asarray(label(mask, connectivity=1))  # type: ignore[no-untyped-call]
+    return np.asarray(label(mask)[0])

@@ -16,7 +16,7 @@ from PIL import Image
 
 from ..errors import CannotMeasure
 from ..measurement import Finding, Measurement, judge
-from .ground import NEIGHBOURS, commonest, numbered_patches, rim, steps, strongest
+from .ground import NEIGHBOURS, apart, commonest, numbered_patches, rim, signed, steps
 from .picture import picture
 from .places import clusters
 from .reading import Source, opened
@@ -111,12 +111,12 @@ def _approaches(
 
 
 def _content(image: Image.Image, counted: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    pixels = np.asarray(on_backdrop(image), np.int16)
+    pixels = signed(on_backdrop(image))
     if image.mode == "RGBA":
         pixels[np.asarray(image.getchannel("A")) <= _STEP] = -255
     outlines = steps(pixels, counted, _STEP)
     outermost = rim(pixels)[rim(counted)] if rim(counted).any() else pixels[counted]
-    plain = strongest(pixels - commonest(outermost)) <= _STEP
+    plain = ~apart(pixels, commonest(outermost), _STEP)
     # A rule across the page cuts the ground in two, so each patch with the ground's colour at the rim counts.
     patches = numbered_patches(~outlines)
     is_ground = np.zeros(patches.max() + 1, bool)
@@ -125,8 +125,9 @@ def _content(image: Image.Image, counted: NDArray[np.bool_]) -> NDArray[np.bool_
     ground = is_ground[patches] | plain
     # An outline has a pixel on each side, and the outer one is still ground.
     for here, beside in (*NEIGHBOURS, *(pair[::-1] for pair in NEIGHBOURS)):
-        at = np.divmod(np.flatnonzero(outlines[here] & ground[beside]), outlines[here].shape[1])
-        ground[here][at] |= strongest(pixels[here][at] - pixels[beside][at]) <= _STEP
+        doubtful = outlines[here] & ground[beside] & ~ground[here]
+        at = np.divmod(np.flatnonzero(doubtful), doubtful.shape[1])
+        ground[here][at] |= ~apart(pixels[here][at], pixels[beside][at], _STEP)
     return ~ground & counted
 
 

@@ -36,7 +36,7 @@ def best_fits(image: Image.Image, part: Image.Image, ignored: Sequence[Rect]) ->
             colours = tile.getcolors(1)
             values = blank.get(colours[0]) if colours else None
             if values is None:
-                values = template.misfit(np.moveaxis(np.asarray(tile), -1, 0).astype(np.float64))
+                values = template.misfit(np.moveaxis(np.asarray(tile), -1, 0).astype(np.float64, order="C"))
             if colours:
                 blank = {colours[0]: values}
             here = misfit[top : top + down - height + 1, left : left + across - width + 1]
@@ -59,7 +59,7 @@ class _Template:
         self.shape = shape
         self.opaque = part.mode == "RGB"
         self.alpha = pixels[..., 3] / 255
-        self.ink = np.moveaxis(pixels[..., :3], -1, 0) * self.alpha
+        self.ink = np.ascontiguousarray(np.moveaxis(pixels[..., :3], -1, 0)) * self.alpha
         counted = halo(pixels[..., 3])
         self.clear = counted * (1 - self.alpha)
         self.spectra = [np.fft.rfft2(plane, shape).conj() for plane in (counted, self.ink, self.clear)]
