@@ -81,8 +81,9 @@ def _copy_file(source: Path, target: Path) -> None:
             writing.write(chunk)
 
 
-def only_line_endings_differ(path: Path, sha256: str) -> bool:
+def digests_with_either_line_ending(path: Path) -> set[str]:
+    """The hashes that a file has after a checkout that converts to LF, and to CRLF. A folder has none."""
     if not path.is_file():
-        return False
+        return set()
     unix = path.read_bytes().replace(b"\r\n", b"\n")
-    return any(hashlib.sha256(form).hexdigest() == sha256 for form in (unix, unix.replace(b"\n", b"\r\n")))
+    return {hashlib.sha256(form).hexdigest() for form in (unix, unix.replace(b"\n", b"\r\n"))}

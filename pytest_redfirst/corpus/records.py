@@ -97,7 +97,7 @@ class Artifact:
         try:
             if self.sha256 == self._actual_sha256:
                 cause = ""
-            elif content.only_line_endings_differ(self.path, self.sha256):
+            elif self.sha256 in content.digests_with_either_line_ending(self.path):
                 cause = (
                     "differs from the sha256 in its record: its line endings were converted. "
                     "The corpus needs its .gitattributes with `* -text`"

@@ -32,9 +32,9 @@ def check_unseen(corpus: Corpus, defect: Defect, folder: Path) -> None:
         )
     everything = [each for name in corpus.names() for each in corpus.defect(name).artifacts]
     known = {each.sha256 for each in everything if each.recorded_sha256 or each.path.exists()}
-    own = [each.sha256 for each in defect.live()]
+    own = {each.sha256 for each in defect.live()}
     seen = sum(
-        each.sha256 in known or any(content.only_line_endings_differ(each.path, other) for other in own)
+        each.sha256 in known or not own.isdisjoint(content.digests_with_either_line_ending(each.path))
         for each in hidden.live()
     )
     if seen:

@@ -157,7 +157,9 @@ def _compare_artifacts(
 def _same_to_git(old: Artifact, new: Artifact, changed: Collection[Path]) -> bool:
     """The export may have converted line endings where the working tree has not."""
     untouched = not any(path.is_relative_to(new.path.resolve()) for path in changed)
-    return untouched and not new.recorded_sha256 and content.only_line_endings_differ(new.path, _sha256(old))
+    if not untouched or new.recorded_sha256:
+        return False
+    return _sha256(old) in content.digests_with_either_line_ending(new.path)
 
 
 def _loosenings(old: Artifact, new: Artifact, root: Path) -> Iterator[str]:
