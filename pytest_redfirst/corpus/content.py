@@ -11,9 +11,9 @@ from pathlib import Path
 
 from ..disk import is_link
 from ..errors import CorpusError
+from ..signatures import LFS_POINTER, LONGEST_LFS_POINTER
 from .names import is_litter
 
-_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 _CHUNK = 1 << 16
 
 
@@ -51,7 +51,7 @@ def digest(path: Path) -> str:
 def _file_digest(path: Path) -> str:
     with FileIO(path) as file:
         start = file.read(_CHUNK)
-        if len(start) < 1024 and start.startswith(_LFS_POINTER):
+        if len(start) <= LONGEST_LFS_POINTER and start.startswith(LFS_POINTER):
             raise CorpusError(
                 f"{path} is a Git LFS pointer and not the file itself. Run `git lfs pull` "
                 "(in GitHub Actions, check out with `lfs: true`)."

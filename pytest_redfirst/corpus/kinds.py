@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-import re
+from collections.abc import Container
 from pathlib import Path
 from typing import NamedTuple
+
+from .. import signatures
 
 
 class _Kind(NamedTuple):
     suffixes: str
-    signature: bytes
+    signed: Container[str]
 
     def has(self, path: Path) -> bool:
         if not path.is_file():
@@ -17,11 +19,10 @@ class _Kind(NamedTuple):
         if path.suffix.lower() in self.suffixes.split():
             return True
         with path.open("rb") as file:
-            return bool(re.match(self.signature, file.read(16), re.DOTALL))
+            return signatures.suffix_for(file.read(signatures.HEAD)) in self.signed
 
 
-FONT = _Kind(".ttf .otf .ttc .otc .woff .woff2", rb"\x00\x01\x00\x00\x00|(OTTO|ttcf)\x00|wOF[F2](\x00|OTTO)")
+FONT = _Kind(".ttf .otf .ttc .otc .woff .woff2", signatures.FONTS)
 IMAGE = _Kind(
-    ".png .apng .jpg .jpeg .gif .webp .avif .bmp .tif .tiff .ico .ppm .pgm .pbm .pdf",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|%PDF-",
+    ".png .apng .jpg .jpeg .gif .webp .avif .bmp .tif .tiff .ico .ppm .pgm .pbm .pdf", signatures.PICTURES
 )

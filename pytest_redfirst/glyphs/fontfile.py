@@ -18,11 +18,11 @@ from fontTools.ttLib import TTFont
 from fontTools.ttLib.sfnt import SFNTReader, SFNTWriter, readTTCHeader
 
 from ..errors import CannotMeasure
+from ..signatures import FONTS, LFS_POINTER, suffix_for
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | bytearray | TTFont
 
 MAX_BYTES = 256 * 2**20
-_SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2")
 _REQUIRED = ("head", "maxp", "cmap", "hhea", "hmtx")
 _MEASURED = {"maxp", "cmap", "hhea", "hmtx", "glyf", "loca", "CFF ", "CFF2", "gvar", "GPOS", "GSUB", "kern"}
 
@@ -66,11 +66,12 @@ def unpack(data: bytes, name: str) -> bytes:
     """The font as plain SFNT data, which HarfBuzz reads."""
     if not data:
         raise CannotMeasure(f"{name} is empty.")
-    if data[:4] not in _SIGNATURES:
-        cause = "a Git LFS pointer" if data.startswith(b"version https://git-lfs") else "not a font"
+    kind = suffix_for(data)
+    if kind not in FONTS:
+        cause = "a Git LFS pointer" if data.startswith(LFS_POINTER) else "not a font"
         raise CannotMeasure(f"{name} is {cause}. Give a TTF, OTF, WOFF, WOFF2 or TTC file.")
     with as_damage(name):
-        if data.startswith(b"wOF"):
+        if kind in (".woff", ".woff2"):
             data = _decompressed(data, name)
         faces = readTTCHeader(io.BytesIO(data)).numFonts if data.startswith(b"ttcf") else 1
         summed: set[int] = set()

@@ -19,18 +19,9 @@ from ..corpus.names import stored_name, suffix_of
 from ..corpus.reading import Corpus
 from ..corpus.records import Artifact
 from ..errors import CorpusError
+from ..signatures import suffix_for
 
 LARGEST_KEPT = 64 << 20
-
-_SIGNATURES = {
-    b"\x89PNG": ".png",
-    b"\xff\xd8\xff": ".jpg",
-    b"%PDF": ".pdf",
-    b"\0\1\0\0": ".ttf",
-    b"OTTO": ".otf",
-    b"wOFF": ".woff",
-    b"wOF2": ".woff2",
-}
 
 
 @dataclass
@@ -61,7 +52,7 @@ class Candidate:
         buffer = io.BytesIO()
         if isinstance(value, bytes | bytearray | memoryview):
             data = bytes(value)
-            suffix = next((kind for start, kind in _SIGNATURES.items() if data.startswith(start)), suffix)
+            suffix = suffix_for(data) or suffix
         elif isinstance(value, str):
             data, suffix = value.encode("utf-8", "surrogatepass"), suffix or ".txt"
         elif _is_a(value, "matplotlib.figure.Figure"):

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from ...errors import CannotMeasure
+from ...signatures import LFS_POINTER, suffix_for
 from .colour import from_array
 from .document import MAX_BYTES, Document, decoding
 from .raster import Raster
@@ -46,9 +47,9 @@ def _document(source: Source, name: str) -> Document:
     data = _bytes(source, name)
     if not data:
         raise ValueError("it is empty")
-    if data.startswith(b"version https://git-lfs"):
+    if data.startswith(LFS_POINTER):
         raise ValueError("it is a Git LFS pointer. Run `git lfs pull`")
-    if data[:1024].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF-"):
+    if suffix_for(data) == ".pdf":
         from .pdf import Pdf
 
         return Pdf(name, data)

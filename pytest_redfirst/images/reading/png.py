@@ -14,8 +14,10 @@ from collections.abc import Iterator
 from PIL import Image
 from zlib_ng import zlib_ng
 
+from ...signatures import suffix_for
+
 _BAND = 16
-_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_FIRST_CHUNK = 8
 _MODES = {b"\x08\x02\0\0\0": "RGB", b"\x08\x06\0\0\0": "RGBA"}
 """By the end of the header: 8 bits a channel, not interlaced."""
 _CHANNELS = {0: 1, 2: 3, 3: 1, 4: 2, 6: 4}
@@ -28,7 +30,7 @@ def changed_bands(data: bytes, known_data: bytes, known: Image.Image) -> dict[in
     None if the files are not plain, opaque PNGs of one size, or differ so widely that nothing is saved.
     """
     mode = _MODES.get(data[24:29])
-    if not (mode and known.mode == "RGB" and data.startswith(_SIGNATURE) and data[:29] == known_data[:29]):
+    if not (mode and known.mode == "RGB" and suffix_for(data) == ".png" and data[:29] == known_data[:29]):
         return None
     stream, known_stream = _pixel_stream(data), _pixel_stream(known_data)
     if stream is None or known_stream is None:
@@ -117,7 +119,7 @@ def _pixel_stream(data: bytes) -> bytes | None:
 
 
 def _chunks(data: bytes) -> Iterator[tuple[bytes, bytes]]:
-    start, kind = len(_SIGNATURE), b""
+    start, kind = _FIRST_CHUNK, b""
     while kind != b"IEND":
         length, kind = struct.unpack_from(">I4s", data, start)
         yield kind, data[start + 8 : start + 8 + length]

@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ... import git
+from ...signatures import LFS_POINTER, LONGEST_LFS_POINTER
 from .store import sha256_if_readable
 
-_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/.*?\noid sha256:([0-9a-f]{64})", re.DOTALL)
-_LONGEST_POINTER = 1023
+_POINTER = re.compile(re.escape(LFS_POINTER) + rb".*?\noid sha256:([0-9a-f]{64})", re.DOTALL)
 
 
 def resolve(export: Path, top: Path, changed_files: Iterable[Path]) -> list[Path]:
@@ -32,7 +32,7 @@ def resolve(export: Path, top: Path, changed_files: Iterable[Path]) -> list[Path
 
 
 def _oid(path: Path) -> str:
-    if path.is_symlink() or not path.is_file() or path.stat().st_size > _LONGEST_POINTER:
+    if path.is_symlink() or not path.is_file() or path.stat().st_size > LONGEST_LFS_POINTER:
         return ""
     found = _POINTER.match(path.read_bytes())
     return found[1].decode() if found else ""
