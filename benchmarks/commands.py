@@ -46,10 +46,14 @@ def _project(folder: Path, size: int) -> Path:
     (hidden := root / _HIDDEN / "d/rejected").mkdir(parents=True)
     for number in range(size):
         (hidden / f"{number}.txt").write_text(f"hidden defect {number}", encoding="utf-8")
+    commit_all(root)
+    return root
+
+
+def commit_all(root: Path) -> None:
     identity = "-c user.name=benchmark -c user.email=benchmark@example.invalid"
     for arguments in ("init", "add .", f"{identity} commit -m base"):
         subprocess.run(["git", *arguments.split()], cwd=root, check=True, capture_output=True)
-    return root
 
 
 def _run(root: Path, arguments: str, numbers: Iterator[int]) -> None:

@@ -175,12 +175,14 @@ class Calls:
     def _proving(self, options: Options, check: Check) -> Proving[_Caller]:
         own = _Caller(self._test.nodeid, name_filter(options.only, parameters(self._test)))
         siblings = self._siblings if options.only and "{" in options.only else ()
-        kin = [_Caller(each.nodeid, name_filter(options.only, parameters(each))) for each in siblings]
+
+        def kin() -> Iterator[_Caller]:
+            return (_Caller(each.nodeid, name_filter(options.only, parameters(each))) for each in siblings)
 
         def run(_: Sequence[_Caller], artifact: Artifact) -> list[Trial]:
             return [self._trial(options, check, artifact, artifact.path)]
 
-        return Proving(own.id, options, "files", [own], [own, *kin], run)
+        return Proving(own.id, options, "files", [own], kin, run)
 
     def _trial(self, options: Options, check: Check, artifact: Artifact | None, source: Path) -> Trial:
         self._renew_timeout()

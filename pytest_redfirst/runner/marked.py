@@ -49,7 +49,8 @@ class Markers:
         def run(cases: Sequence[Case], artifact: Artifact) -> list[Trial]:
             return (self.bench if gate.fixture else self._code).trials(gate, cases, artifact)
 
-        return Proving(gate.id, gate.options, "files" if gate.fixture else "code", gate.cases, gate.kin, run)
+        faces: Literal["files", "code"] = "files" if gate.fixture else "code"
+        return Proving(gate.id, gate.options, faces, gate.cases, lambda: gate.kin, run)
 
     def proved(self, gate: MarkerGate, running: pytest.Item) -> Proved:
         if gate not in self._proved:

@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -95,8 +96,10 @@ def filled(
 
 def name_filter(only: str | None, parameters: Mapping[str, object]) -> Callable[[str], bool]:
     """Tells which names of recorded artifacts `only=` lets through."""
-    if only is None:
-        return lambda _: True
-    pattern = folded(filled(only, parameters))
+    return (lambda _: True) if only is None else _glob_filter(folded(filled(only, parameters)))
+
+
+@cache
+def _glob_filter(pattern: str) -> Callable[[str], bool]:
     matches = re.compile(fnmatch.translate(pattern)).match
-    return lambda name: folded(name) == pattern or matches(folded(name)) is not None
+    return lambda name: (name := folded(name)) == pattern or matches(name) is not None

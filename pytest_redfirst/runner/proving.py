@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, Literal, Protocol, TypeVar
@@ -45,7 +45,8 @@ class Proving(Generic[_Case]):
     options: Options
     faces: Literal["files", "code"]
     cases: Sequence[_Case]
-    kin: Sequence[Contender]
+    kin: Callable[[], Iterable[Contender]]
+    """Gives the cases of the same marker or call, whatever their candidate."""
     run: Callable[[Sequence[_Case], Artifact], list[Trial]]
 
 
@@ -90,7 +91,8 @@ class Prover:
         recorded = self.recorded(gate)
         rejected = [artifact for artifact in recorded if artifact.role == "rejected"]
         ordinary = {case.id for case in gate.cases if not any(map(case.faces, rejected))}
-        if not any(case.faces(artifact) for case in gate.kin for artifact in rejected):
+        cases = [case for case in gate.cases if case.id not in ordinary]
+        if not (cases or any(case.faces(artifact) for case in gate.kin() for artifact in rejected)):
             defect = self._corpus.find(gate.options.defect)
             live = defect.live("rejected") if defect else []
             empty = proof.empty(
@@ -102,7 +104,6 @@ class Prover:
                 )
                 empty = empty._replace(message=f"{empty.message} {nowhere}")
             return Proved(empty)
-        cases = [case for case in gate.cases if case.id not in ordinary]
         if not cases:
             return Proved(Verdict("skipped"), ordinary=ordinary)
         anchored: set[tuple[str, str]] = set()

@@ -47,7 +47,7 @@ def prove(table, selected):
         return [{**unobserved(), "outcome": outcome, "cause": cause} for outcome, cause in pairs]
 
     prover = Prover(None, SimpleNamespace(find=lambda _: defect), None)
-    return prover.prove(Proving("gate", Options("d"), "files", cases, cases, run), None)
+    return prover.prove(Proving("gate", Options("d"), "files", cases, lambda: cases, run), None)
 
 
 def is_green_on_the_accepted(table, case):

@@ -28,6 +28,7 @@ from ..code.protocol import gist
 from ..engine import Engine
 from ..gate_fixture import Calls, Gate
 from ..gates import MarkerGate, Planner, calls_gate, parameters
+from ..options import filled
 from ..proving import Proved, Prover, Proving
 
 ORDERS, ANSWERS = "orders.json", "answers.jsonl"
@@ -101,8 +102,8 @@ class _Child:
         for part in parts:
             item = self._items[report.nodeid]
             expects_failure = item.get_closest_marker("xfail") is not None
-            files = self.engine.todays_files.get(part["key"], [])
-            self.write(surveyed=part["key"], gate=part["gate"], files=files, xfail=expects_failure)
+            pattern = self.engine.patterns.get(part["key"], "")
+            self.write(surveyed=part["key"], gate=part["gate"], pattern=pattern, xfail=expects_failure)
         if report.when == "setup" and not report.passed and not parts:
             why = gist(report.longreprtext)
             self.write(unfit=report.nodeid, defect="", why=f"it did not get past its setup: {why}")
@@ -114,8 +115,9 @@ class _Child:
 class _Engine(Engine):
     def __init__(self, session: pytest.Session, watch: plugin.Watch, child: _Child) -> None:
         self.child = child
-        self.todays_files: dict[str, list[str]] = {}
-        """For each gate with `candidate=`: what that names in today's project."""
+        self.patterns: dict[str, str] = {}
+        """Each gate's `candidate=`, with its parameters filled in."""
+        self._listed: set[str] = set()
         super().__init__(session, watch.collected, watch.corpus, None)
         self._prover = self._markers.prover = _Prover(session.config, watch.corpus, self)
 
@@ -124,8 +126,13 @@ class _Engine(Engine):
         gate: MarkerGate | None = next((m.gate for m in self._marked if m.gate.cases is proving.cases), None)
         if gate and gate.candidate:
             with suppress(RedfirstError):
-                files = globs.matches(gate.candidate, Path(self.child.orders["today"]), parameters(running))
-                self.todays_files[gate.key] = [str(file) for file in files]
+                pattern = self.patterns[gate.key] = filled(gate.candidate, parameters(running))
+                if pattern not in self._listed:
+                    self._listed.add(pattern)
+                    files = globs.matches(
+                        gate.candidate, Path(self.child.orders["today"]), parameters(running)
+                    )
+                    self.child.write(listed=pattern, todays_files=[str(file) for file in files])
         return gate.key if gate else self.sitting.entries[-1].key
 
     def gate_fixture(self) -> Gate:

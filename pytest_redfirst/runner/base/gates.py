@@ -29,7 +29,7 @@ class _Seat:
     """A gate of the base, as the survey found it."""
 
     key: str
-    files: list[str]
+    pattern: str
     xfail: bool
     cases: list[CaseResult] = field(default_factory=list)
 
@@ -79,15 +79,19 @@ class _Comparison:
         self._renames = {folded(old): new for old, new in names.items()}
         self._store = Store(export.scratch / "candidates")
         self._today: dict[Judging, tuple[GateResult, CaseResult]] = {}
+        self._today_by_bytes: dict[tuple[str, str], list[tuple[GateResult, CaseResult]]] = {}
         calls: Counter[tuple[str, str]] = Counter()
         for gate in gates:
             for case in gate["cases"] if gate["faces"] == "files" else ():
                 defect = self._names.get(folded(gate["defect"]), gate["defect"])
                 self._today[_judging(defect, case, calls)] = gate, case
         # Before any of the base's code runs, since a build of its own may write where today's did.
-        for new in self._today:
+        for new, results in self._today.items():
             self._store.keep(self._root / new.path, new.sha256)
+            self._today_by_bytes.setdefault((new.defect, new.sha256), []).append(results)
         self._seats: dict[Judging, _Seat] = {}
+        self._todays_files: dict[str, list[str]] = {}
+        """What each `candidate=` of the base names in today's project."""
         self._left_out: dict[tuple[str, str], dict[str, None]] = {}
         """The gates that were not compared, by defect and cause."""
 
@@ -136,6 +140,8 @@ class _Comparison:
                 self._not_compared("", answer["uncollected"], f"it cannot be collected: {answer['why']}")
             elif "unfit" in answer:
                 self._not_compared(self._name(answer["defect"]), answer["unfit"], answer["why"])
+            elif "listed" in answer:
+                self._todays_files[answer["listed"]] = answer["todays_files"]
             elif "surveyed" in answer:
                 key, gate = answer["surveyed"], answer["gate"]
                 if gate["proof"] != "proven":
@@ -143,7 +149,7 @@ class _Comparison:
                     self._not_compared(self._name(gate["defect"]), gate["id"], why)
                     continue
                 if key not in seats:
-                    seats[key] = _Seat(key, answer["files"], answer["xfail"])
+                    seats[key] = _Seat(key, answer["pattern"], answer["xfail"])
                     self._seats[_judging(self._name(gate["defect"]), gate["cases"][0], calls)] = seats[key]
                 seats[key].cases += gate["cases"]
         if not (self._seats or self._left_out or self._copy.trouble):
@@ -191,16 +197,21 @@ class _Comparison:
         """Today's files at the paths that the base's gates name, even if no gate looks there any more."""
         owned = {(old.defect, old.function, self._root / old.path) for old in self._seats}
         named: dict[Judging, list[Judging]] = {}
+        listed: dict[tuple[str, str, str], Judging] = {}
+        judged_at: dict[str, list[Judging]] = {}
+        for new in self._today:
+            judged_at.setdefault(new.path, []).append(new)
         for old, seat in self._seats.items():
             paths = [self._root / old.path] if old.is_lasting else []
-            for path in map(Path, seat.files):
+            is_first = listed.setdefault((old.defect, old.function, seat.pattern), old) is old
+            for path in map(Path, self._todays_files.get(seat.pattern, ()) if is_first else ()):
                 if (old.defect, old.function, path) not in owned:
                     owned.add((old.defect, old.function, path))
                     paths.append(path)
             named[old] = []
             for path in paths:
                 shown = self._corpus.relative(path)
-                judged = [new for new in self._today if new.path == shown and new.sha256]
+                judged = [new for new in judged_at.get(shown, ()) if new.sha256]
                 # Tests may take turns to write one file. Then only the matching can tell whose was which.
                 if len({new.sha256 for new in judged}) > 1:
                     continue
@@ -221,8 +232,8 @@ class _Comparison:
             return True
         return any(
             case["candidate"] in ("failed", "not-run") and (seat.xfail or not gate.get("excused"))
-            for new, (gate, case) in self._today.items()
-            if new.defect == old.defect and new.sha256 in hashes
+            for sha256 in hashes
+            for gate, case in self._today_by_bytes.get((old.defect, sha256), ())
         )
 
     def _judge(self, question: _Question, answers: Sequence[Mapping[str, Any]]) -> None:

@@ -49,10 +49,13 @@ class Matches:
 
 def match(then: Sequence[Judging], now: Sequence[Judging]) -> Matches:
     now_of: dict[str, list[Judging]] = {}
+    by_clue: dict[object, list[Judging]] = {}
     for each in now:
         now_of.setdefault(each.defect, []).append(each)
+        for clue in _clues(each):
+            by_clue.setdefault(clue, []).append(each)
     marks = _Marks(then)
-    pairs = {old: _by_name(old, now_of.get(old.defect, []), marks) for old in then}
+    pairs = {old: _by_name(old, by_clue, marks) for old in then}
     for guess in (_by_likeness, _by_twin, _by_elimination):
         claimed = {new for found in pairs.values() for new in found}
         known = dict(pairs)
@@ -98,7 +101,13 @@ class _Marks:
         return len(self._references.get(new.references, ())) == 1
 
 
-def _by_name(old: Judging, pool: list[Judging], marks: _Marks) -> list[Judging]:
+def _clues(each: Judging) -> list[object]:
+    """Keys of an index, so that a thousand pages are not each held against a thousand."""
+    clues = {"path": each.path, "references": each.references, "bytes": each.sha256, "test": each.test}
+    return [(each.defect, name, value) for name, value in clues.items() if value or name == "bytes"]
+
+
+def _by_name(old: Judging, by_clue: dict[object, list[Judging]], marks: _Marks) -> list[Judging]:
     def same_path(new: Judging) -> bool:
         return old.is_lasting and new.path == old.path
 
@@ -115,6 +124,7 @@ def _by_name(old: Judging, pool: list[Judging], marks: _Marks) -> list[Judging]:
             return same_references(new)
         return new.test == old.test and not marks.has_known_bytes(new)
 
+    pool = list(dict.fromkeys(new for clue in _clues(old) for new in by_clue.get(clue, ())))
     pool = _narrowed(pool, same_path, same_references, same_bytes, lambda new: new.test == old.test)
     sure = [*filter(is_sure, pool)]
     return _narrowed(sure, lambda new: new.parameters == old.parameters, lambda new: new.call == old.call)
