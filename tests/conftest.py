@@ -22,6 +22,8 @@ def outside_any_ci(monkeypatch):
 @pytest.fixture
 def project(pytester, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
+    # pytester reads a child's output as UTF-8, on Windows too.
+    monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
     # Each scratch run ends by collecting garbage several times, and need not search all that we hold.
     gc.freeze()
     yield Project(pytester)

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import difflib
 import io
+import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -32,7 +33,13 @@ def changes(artifact: Artifact, root: Path) -> Changes:
         if dot + ending not in (_WAS, _ABSENT) or name in found:
             raise CorpusError(f"{file} must be the only file for its path, and end in {_WAS} or {_ABSENT}.")
         found[checked_name(name)] = file.read_bytes() if dot + ending == _WAS else None
-    return found
+    return {_in_todays_form(name, root): data for name, data in found.items()}
+
+
+def _in_todays_form(name: str, root: Path) -> str:
+    """Stored names have their accents composed. Linux would take the other form for another file."""
+    apart = unicodedata.normalize("NFD", name)
+    return apart if not (root / name).exists() and (root / apart).exists() else name
 
 
 def write_files(old: Changes, folder: Path) -> None:

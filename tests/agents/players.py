@@ -35,7 +35,7 @@ class Claude:
         return answer.get("reason", "")
 
     def spelt(self, path):
-        return path if "\\" in str(path) else str(self.root / path)
+        return path if isinstance(path, str) and "\\" in path else str(self.root / path)
 
     def denial(self, done):
         if not (answer := self.said(done)):

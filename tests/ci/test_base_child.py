@@ -1,7 +1,10 @@
 """The base runs with its own helpers and references, and with what the tests need of today's run."""
 
+import os
 import shutil
+import subprocess
 import sys
+import time
 
 import pytest
 
@@ -184,3 +187,27 @@ def test_the_base_is_not_run_when_nothing_that_could_matter_changed(repo, tmp_pa
     repo.write("limits.toml", "")
     assert_holds(repo.enforce())
     assert log.read_text().split() == ["run"] * 3
+
+
+@pytest.mark.skipif(os.name == "nt", reason="signals")
+def test_a_run_that_is_killed_leaves_neither_the_bases_child_nor_its_copy(repo, tmp_path):
+    (scratch := tmp_path / "scratch").mkdir()
+    os.mkfifo(alive := tmp_path / "alive")
+    repo.write("conftest.py", f"import time\nheld = open({str(alive)!r}, 'w')\ntime.sleep(20)\n")
+    repo.branch()
+    (repo.root / "conftest.py").unlink()
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "--disable-plugin-autoload",
+        "-predfirst",
+        "--redfirst-base=main",
+    ]
+    with (
+        subprocess.Popen(command, env={**os.environ, "TMPDIR": str(scratch)}) as run,
+        alive.open("rb") as child,
+    ):
+        run.kill()
+        assert child.read() == b"", "ends only when the child does"
+    assert any(time.sleep(0.05) or not list(scratch.glob("*/base")) for _ in range(200))

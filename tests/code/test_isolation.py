@@ -55,7 +55,7 @@ def test_old_code_may_not_write_to_the_project_by_its_absolute_path(project):
 
 def test_a_child_gets_the_parents_options_but_none_of_its_outputs(project, tmp_path):
     junit, log = tmp_path / "junit.xml", tmp_path / "log"
-    flat(project, f"addopts = --junitxml={junit.as_posix()} --lf -x --redfirst-strict\nlog_file = {log}")
+    flat(project, f"addopts = '--junitxml={junit}' --lf -x --redfirst-strict\nlog_file = {log}")
     project.write(
         "conftest.py", "def pytest_addoption(parser):\n    parser.addoption('--percent', type=int)\n"
     )

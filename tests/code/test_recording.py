@@ -182,3 +182,9 @@ def test_a_command_that_would_record_nothing_useful_says_why(project, arguments,
     project.write("tests/test_price.py", "")
     commit(project)
     assert cause in refusal(project, *arguments)
+
+
+def test_a_file_whose_accent_is_stored_apart_is_the_one_that_is_replaced(project):
+    project.write(name := "shop/cafe\u0301.py", BUGGY)
+    reject(project, "--code", name)
+    assert [(project.root / each).exists() for each in recorded(project)] == [True]

@@ -6,8 +6,8 @@ a looser limit, a wider `ignore` and an overwritten reference alike, without rea
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -16,6 +16,7 @@ from ...corpus.reading import Corpus
 from ...errors import RedfirstError
 from ...report.model import Notice, Problem, run_problem
 from ...verdicts.results import GateResult
+from ..code.janitor import Janitor
 from . import records, revision
 from .export import Export
 from .gates import compare_gates
@@ -31,8 +32,8 @@ def compare(
     config: pytest.Config, corpus: Corpus, ref: str, gates: Sequence[GateResult]
 ) -> tuple[list[Problem], list[Notice]]:
     try:
-        with tempfile.TemporaryDirectory(prefix="redfirst-", ignore_cleanup_errors=True) as scratch:
-            export = Export(corpus, revision.merge_base(corpus.root, ref), Path(scratch).resolve())
+        with closing(Janitor()) as janitor:
+            export = Export(corpus, revision.merge_base(corpus.root, ref), janitor)
             outcome = Outcome(export.commit, export.folder, export.top)
             names = records.compare(export.corpus, corpus, export.changes, outcome)
             if not names:

@@ -139,11 +139,14 @@ class BaseCopy:
                 stderr=subprocess.STDOUT,
             ) as process,
         ):
-            return self._attend(process)
+            self._export.janitor.mind(process.pid)
+            try:
+                return self._attend(process)
+            finally:
+                self._export.janitor.forget(process.pid)
 
     def _attend(self, process: Family) -> bool:
         """False if it fell silent."""
-        terminal = self._config.pluginmanager.get_plugin("terminalreporter")
         heard, since = 0, 0.0
         for seconds in process.watched(every=min(_BETWEEN_LINES, PATIENCE)):
             answers = (self._workspace.private / child.ANSWERS).read_bytes().count(b"\n")
@@ -151,9 +154,10 @@ class BaseCopy:
                 heard, since = answers, seconds
             elif seconds - since >= PATIENCE:
                 return False
-            if terminal:
-                terminal.write_line(f"redfirst: running the base's gates: {heard:,} done in {seconds:.0f} s")
-                terminal.flush()
+            if self._config.pluginmanager.has_plugin("terminalreporter"):
+                writer = self._config.get_terminal_writer()
+                line = f"redfirst: running the base's gates: {heard:,} done in {seconds:.0f} s\n"
+                writer.write("\n" * bool(writer.width_of_current_line) + line, flush=True)
         return True
 
 

@@ -13,6 +13,7 @@ from ...corpus import corpus_folder
 from ...corpus.location import locate
 from ...corpus.reading import Corpus
 from ...errors import CorpusError
+from ..code.janitor import Janitor
 from . import lfs, revision
 
 _CONFIGURATION = (".ini", ".toml", ".cfg")
@@ -22,9 +23,9 @@ _SUBMODULE = "160000"
 
 
 class Export:
-    def __init__(self, today: Corpus, commit: str, scratch: Path) -> None:
-        self.today, self.commit, self.scratch = today, commit, scratch
-        self.folder = scratch / "base"
+    def __init__(self, today: Corpus, commit: str, janitor: Janitor) -> None:
+        self.today, self.commit, self.janitor, self.scratch = today, commit, janitor, janitor.scratch
+        self.folder = self.scratch / "base"
         self.top = git.top(today.root).resolve()
         self.changes = revision.changes(self.top, commit)
         listing = [each.split("\t", 1) for each in git.names(self.top, "ls-tree", "-r", "-z", commit)]

@@ -5,13 +5,11 @@ from __future__ import annotations
 import json
 import os
 import subprocess
-import sys
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent import futures
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -22,7 +20,8 @@ from ...corpus.sources import Changes
 from ...processes import Family
 from ..gates import Case, MarkerGate
 from ..progress import Progress
-from . import imports, janitor
+from . import imports
+from .janitor import Janitor
 from .launch import Launch
 from .layout import Layout
 from .protocol import STEPS, Address, Order, Step, case_label, gate_label, gist
@@ -71,20 +70,11 @@ Patience = Callable[[Errand, int], float]
 class Crew:
     def __init__(self, config: pytest.Config, corpus_folder: Path, hidden: Sequence[Path], size: int) -> None:
         self._config = config
-        self._scratch = Path(tempfile.mkdtemp(prefix="redfirst-")).resolve()
-        self._janitor = subprocess.Popen(
-            [sys.executable, "-P", janitor.__file__, str(self._scratch)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            bufsize=0,
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
-        self.layout = Layout(config.rootpath, self._scratch, [corpus_folder], hidden)
+        self._janitor = Janitor()
+        self.layout = Layout(config.rootpath, self._janitor.scratch, [corpus_folder], hidden)
         affordable = max(2, _FILES_FOR_ALL_COPIES // (len(self.layout.entries) + 1))
         size = size or min(_share_of_processors(config), affordable, MOST_CHILDREN)
-        self._idle = [Workspace(self.layout, self._scratch / str(number)) for number in range(size)]
+        self._idle = [Workspace(self.layout, self._janitor.scratch / str(number)) for number in range(size)]
         self._running: list[_Running] = []
         self._lock = threading.Lock()
         self._is_stopping = False
@@ -115,7 +105,7 @@ class Crew:
                         running.process.end()
 
     def close(self) -> None:
-        self._janitor.communicate(b"\n")
+        self._janitor.close()
 
     def _run(
         self, errand: Errand, twins: Mapping[Path, PurePosixPath], installed: Mapping[str, Path]
@@ -159,13 +149,13 @@ class Crew:
                 has_terminal=has_terminal,
             )
             self._running.append(running := _Running(errand, process, steps_file))
-            self._tell_janitor(f"+{process.pid}")
+            self._janitor.mind(process.pid)
         started = time.monotonic()
         process.wait()
         with self._lock:
             self._running.remove(running)
             process.end()
-            self._tell_janitor(f"-{process.pid}")
+            self._janitor.forget(process.pid)
         # Messages name the project, not a copy that is gone by the time that they are read.
         copy, project = (json.dumps(str(path))[1:-1] for path in (workspace.top, self.layout.top))
         lines = steps_file.read_text(encoding="utf-8").replace(copy, project).split("\n")[:-1]
@@ -187,11 +177,6 @@ class Crew:
                         f"did not finish within {limit:.3g} seconds (the ini option is redfirst_code_timeout)"
                     )
                     running.process.end()
-
-    def _tell_janitor(self, order: str) -> None:
-        assert self._janitor.stdin
-        with suppress(OSError):
-            self._janitor.stdin.write(f"{order}\n".encode())
 
 
 def is_interactive(config: pytest.Config) -> bool:

@@ -4,11 +4,45 @@ No handler runs in a process that is killed, so this file is run as a process of
 child starts and `-PID` as it ends, and cleans up at an empty line or at the end of its input.
 """
 
+import subprocess
 import sys
+import tempfile
 import time
+from contextlib import suppress
+from pathlib import Path
 
 from pytest_redfirst.disk import remove
 from pytest_redfirst.processes import end_group
+
+
+class Janitor:
+    """Starts that process, for a new scratch folder."""
+
+    def __init__(self) -> None:
+        self.scratch = Path(tempfile.mkdtemp(prefix="redfirst-")).resolve()
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", __file__, str(self.scratch)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            bufsize=0,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+
+    def mind(self, pid: int) -> None:
+        self._tell(f"+{pid}")
+
+    def forget(self, pid: int) -> None:
+        self._tell(f"-{pid}")
+
+    def close(self) -> None:
+        self._process.communicate(b"\n")
+
+    def _tell(self, order: str) -> None:
+        assert self._process.stdin
+        with suppress(OSError):
+            self._process.stdin.write(f"{order}\n".encode())
 
 
 def _main(scratch: str) -> None:
