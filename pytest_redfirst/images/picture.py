@@ -16,6 +16,7 @@ from .selection import Rect
 
 WIDTH = 1400
 _PAGES = 4
+_PLAIN_PAGES = 12
 _CLOSE_UPS = 4
 _GAP = 10
 _LINE = 22
@@ -38,13 +39,22 @@ def picture(actual: Source, reference: Source | None = None, findings: Iterable[
         return _stacked(list(_rows(shown, findings)))
 
 
+def leaves_pages_out(source: Source) -> bool:
+    """Whether its plain rendering does."""
+    with opened(source) as document:
+        return document.count > _PLAIN_PAGES
+
+
 def _plain(document: Document) -> Image.Image:
     if document.count == 1:
         return _shrunk(on_backdrop(document.page(1)), WIDTH, 4 * WIDTH)
     width = (WIDTH - 3 * _GAP) // 2
-    numbers = range(1, min(document.count, 3 * _PAGES) + 1)
+    numbers = range(1, min(document.count, _PLAIN_PAGES) + 1)
     pages = [_shrunk(on_backdrop(document.page(number)), width, WIDTH) for number in numbers]
-    return _stacked([_beside(pages[first : first + 2]) for first in range(0, len(pages), 2)])
+    rows = [_beside(pages[first : first + 2]) for first in range(0, len(pages), 2)]
+    if document.count > len(pages):
+        rows.insert(0, _text(f"Only the first {len(pages)} of {document.count} {document.noun}s", WIDTH))
+    return _stacked(rows)
 
 
 def _rows(documents: dict[str, Document], findings: Sequence[Finding]) -> Iterator[Image.Image]:

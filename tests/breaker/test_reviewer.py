@@ -183,6 +183,12 @@ def test_a_pdf_comes_with_a_picture_and_a_text_does_not(loop):
     done = loop.project.redfirst("validate", "dark", "--reviewer", line, "--candidate", "out.pdf")
     assert "Result: pass" in done.output
 
+    pages = [Image.new("RGB", (60, 60), colour) for colour in ["white"] * 12 + ["black"]]
+    pages[0].save(loop.project.root / "out.pdf", save_all=True, append_images=pages[1:])
+    done = loop.project.redfirst("validate", "dark", "--reviewer", line, "--candidate", "out.pdf")
+    assert done.exit_code == 1
+    assert "more pages than a picture shows" in done.output
+
 
 def test_code_is_shown_as_the_same_files_whatever_its_role(loop):
     for name in ("rule", "other"):

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ...corpus import content
+from ...corpus.kinds import IMAGE
 from ...corpus.names import suffix_of
 from ...corpus.place import Place
 from ...corpus.records import ROLES, Artifact, Defect
@@ -47,6 +48,8 @@ class Lineup:
         self._pictures = self._draw("".join(Place.parse(each.where).chars for each in defect.live()))
 
     def _draw(self, chars: str) -> dict[Sample, bytes]:
+        from ...images.picture import leaves_pages_out
+
         pictures = {}
         for sample in self.samples:
             try:
@@ -56,6 +59,9 @@ class Lineup:
                 return {}
             if picture is None:
                 self.no_pictures = f"one {sample.role} sample is no font, image or PDF"
+                return {}
+            if IMAGE.has(sample.path) and leaves_pages_out(sample.path):
+                self.no_pictures = f"one {sample.role} sample has more pages than a picture shows"
                 return {}
             pictures[sample] = picture
         return pictures
