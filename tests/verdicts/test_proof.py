@@ -35,15 +35,22 @@ def gates(draw):
     return table, draw(st.lists(st.integers(0, count - 1), min_size=1, unique=True))
 
 
-def prove(table, selected):
+def prove(table, selected, *, reports_once=False):
     artifacts = {Artifact("d", role, Path(f"{number}.txt")): row for number, (role, row) in enumerate(table)}
     defect = Defect("d", Path(), artifacts=list(artifacts))
     defect.damage = ""
     order = selected + [number for number in range(len(table[0][1])) if number not in selected]
     cases = [SimpleNamespace(id=str(n), selected=n in selected, faces=lambda _: True) for n in order]
 
+    reported = set()
+
     def run(group, artifact):
-        pairs = [TRIALS[artifacts[artifact][int(case.id)]] for case in group]
+        did = [
+            "green" if (case.id, artifact) in reported else artifacts[artifact][int(case.id)]
+            for case in group
+        ]
+        reported.update((case.id, artifact) for case in group if reports_once)
+        pairs = [TRIALS[each] for each in did]
         return [{**unobserved(), "outcome": outcome, "cause": cause} for outcome, cause in pairs]
 
     prover = Prover(None, SimpleNamespace(find=lambda _: defect), None)
@@ -70,6 +77,11 @@ def test_proven_means_that_a_fit_case_was_red_on_each_rejected_artifact(gate):
         if str(case) not in proved.abstainers:
             assert is_green_on_the_accepted(table, case)
             assert not {"crash", "skip"} & {row[case] for _, row in table}
+
+
+@given(gates())
+def test_a_gate_that_reports_each_fault_only_once_is_never_proven(gate):
+    assert prove(*gate, reports_once=True).verdict.proof != "proven"
 
 
 @settings(max_examples=300)
