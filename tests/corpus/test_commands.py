@@ -232,9 +232,9 @@ def test_a_link_that_leaves_a_folder_is_not_followed(project, tmp_path):
     assert (done.exit_code, "is a link" in done.output, project.corpus.exists()) == (1, True, False)
 
 
-def test_a_console_that_cannot_print_cyrillic_still_records_it(project):
+def test_a_pipe_gets_utf_8_whatever_the_code_page(project):
     process = project.spawn("reject", "опечатка", "page.txt", "--reason", "щ", PYTHONIOENCODING="cp1252")
-    assert b"Traceback" not in process.communicate()[0]
+    assert "опечатка is a new defect".encode() in process.communicate()[0]
     assert defect(project, "опечатка").artifacts[0].reason == "щ"
 
 
