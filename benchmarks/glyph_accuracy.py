@@ -1,16 +1,20 @@
 """How many sound fonts the glyph checkers pass, and how many seeded and real defects they catch.
 
 Run it as `python -m benchmarks.glyph_accuracy DATA`. A defect counts as caught only by its own checker, at
-default settings, and only through a finding that the sound font does not have.
+default settings, and only through a finding that the sound font does not have. Defects go into every
+held-out font, into those of `fonts.csv`, and into one of each other family.
 """
 
 from __future__ import annotations
 
+import csv
+import itertools
 import logging
 import random
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +23,7 @@ from pytest_redfirst.errors import CannotMeasure
 from pytest_redfirst.measurement import CheckFailed
 
 from . import glyph_seeds as seeds
-from .glyph_fonts import Sample, sound_fonts
+from .glyph_fonts import TUNED_ON, Sample, sound_fonts
 from .timing import print_table
 
 Checker = Callable[..., None]
@@ -38,12 +42,19 @@ _FOREIGN: dict[str, tuple[Checker, bool]] = {
     "from another family, scaled to fit": (glyphs.assert_consistent, True),
     "from another family, by assert_structure alone": (glyphs.assert_structure, False),
 }
-_ONE_GLYPH: dict[str, tuple[Checker, seeds.Defect]] = {
-    "5% short": (glyphs.assert_height, seeds.taller(-0.05)),
-    "15% heavy": (glyphs.assert_weight, seeds.heavier(0.15)),
+_ONE_GLYPH: dict[str, tuple[Checker, dict[str, seeds.Defect]]] = {
+    "5% short": (glyphs.assert_height, {"squashed": seeds.taller(-0.05), "shrunk": seeds.scaled(0.95, 0.95)}),
+    "15% heavy": (
+        glyphs.assert_weight,
+        {
+            "edges moved sideways": seeds.heavier(0.15),
+            "edges moved outwards": seeds.heavier(0.15, all_round=True),
+            "widened": seeds.scaled(1.15, 1),
+        },
+    ),
 }
 _LETTERS_TRIED = 14
-_STEMLESS = "бзэЗЭУ"
+"""In a font that was tuned on. In a held-out one every letter is."""
 _REPORTS: dict[str, tuple[Checker, Any, dict[str, Any]]] = {
     "inter-cyrillic-short-heavy": (glyphs.assert_weight, glyphs.CYRILLIC, {}),
     "step-cyrillic-height": (glyphs.assert_height, glyphs.CYRILLIC, {}),
@@ -75,35 +86,42 @@ def _names_it(checker: Checker, font: bytes, char: str, known: set[tuple[str, st
         return False
 
 
-def _trials(sample: Sample, faces: dict[Sample, seeds.Typeface]) -> Iterator[tuple[str, bool]]:
+def _sound_trials(sample: Sample) -> Iterator[tuple[str, bool]]:
+    drawn = set(glyphs.measure(sample.path))
+    for chars in (glyphs.CYRILLIC, glyphs.GREEK, glyphs.FIGURES, glyphs.SYMBOLS):
+        if set(chars.basic) <= drawn:
+            faults = _faults(glyphs.assert_consistent, sample.path, chars, location={})
+            yield f"{chars.name.title()}: sound font passes", not faults
+
+
+def _seeded_trials(sample: Sample, faces: dict[Sample, seeds.Typeface]) -> Iterator[tuple[str, bool]]:
     face, chance = faces[sample], random.Random(sample.path.name)
     for script in (glyphs.CYRILLIC, glyphs.GREEK):
         if not set(script.basic) <= face.drawings.keys():
             continue
         name, own = script.name.title(), seeds.own_letters(script)
-        sound = face.seeded(seeds.taller(0), "")
-        known = _faults(glyphs.assert_consistent, sound, script)
-        yield (
-            f"{name}: sound font passes",
-            not _faults(glyphs.assert_consistent, sample.path, script, location={}),
-        )
+        known = _faults(glyphs.assert_consistent, face.seeded(seeds.taller(0), ""), script)
         for label, (checker, defect) in _WHOLE_SCRIPT.items():
             yield f"{name} {label}", bool(_faults(checker, face.seeded(defect, own), script) - known)
         donor = _donor(sample, faces, script)
         for label, (checker, fitted) in _FOREIGN.items():
             font = face.seeded(seeds.taken_from(donor, fitted=fitted), own)
             yield f"{name} {label}", bool(_faults(checker, font, script) - known)
-        for label, (checker, defect) in _ONE_GLYPH.items():
-            for char in chance.sample(seeds.own_letters(script.basic), _LETTERS_TRIED):
+        letters = seeds.own_letters(script.basic)
+        for label, (checker, ways) in _ONE_GLYPH.items():
+            tried = chance.sample(letters, _LETTERS_TRIED if sample.part == TUNED_ON else len(letters))
+            for char, (way, defect) in zip(tried, itertools.cycle(ways.items())):
                 named = _names_it(checker, face.seeded(defect, char), char, known)
                 yield f"One {name} letter {label}", named
-                if script is glyphs.CYRILLIC and char not in _STEMLESS:
-                    yield f"One {name} letter {label}, other than {' '.join(_STEMLESS)}", named
-    for others in (glyphs.FIGURES, glyphs.SYMBOLS):
-        yield (
-            f"{others.name.title()}: sound font passes",
-            not _faults(glyphs.assert_consistent, sample.path, others, location={}),
-        )
+                if script is glyphs.CYRILLIC:
+                    yield f"One {name} letter {label}: {way}", named
+
+
+def _labelled_sound(data: Path | None) -> set[str]:
+    if not data:
+        return set()
+    with (data / "fonts.csv").open(encoding="utf-8", newline="") as file:
+        return {Path(row["path"]).name for row in csv.DictReader(file) if row["label"] == "sound"}
 
 
 def _donor(sample: Sample, faces: dict[Sample, seeds.Typeface], script: glyphs.CharSet) -> seeds.Typeface:
@@ -135,27 +153,30 @@ def _real_reports(folder: Path) -> Iterator[list[str]]:
 
 def main(data: Path | None) -> None:
     logging.getLogger("fontTools").setLevel(logging.ERROR)
-    samples = sound_fonts(data)
-    faces = {sample: seeds.Typeface(sample.path) for sample in samples}
+    samples, labelled = sound_fonts(), _labelled_sound(data)
+    seeded = [sample for sample in samples if sample.part != TUNED_ON or sample.path.name in labelled]
+    for family in sorted({sample.family for sample in samples} - {sample.family for sample in seeded}):
+        seeded.append(random.Random(family).choice([sample for sample in samples if sample.family == family]))
+    faces = {sample: seeds.Typeface(sample.path) for sample in seeded}
     results: dict[str, list[tuple[Sample, bool]]] = defaultdict(list)
-    for sample in samples:
-        for label, right in _trials(sample, faces):
-            results[label].append((sample, right))
-    columns: dict[str, Callable[[Sample], bool]] = {
-        "Held-out families": lambda sample: sample.held_out,
-        "Families tuned on": lambda sample: not sample.held_out,
-        "Of those, fonts.csv": lambda sample: sample.labelled,
-    }
+    for trials, chosen in ((_sound_trials, samples), (partial(_seeded_trials, faces=faces), seeded)):
+        for sample in chosen:
+            for label, right in trials(sample):
+                results[label].append((sample, right))
+    parts = sorted({sample.part for sample in samples})
+    columns = {part[0].upper() + part[1:]: {s for s in samples if s.part == part} for part in parts}
+    columns["Of those, fonts.csv"] = {sample for sample in samples if sample.path.name in labelled}
     rows = [
         [
             label,
-            *(_share([right for sample, right in found if belongs(sample)]) for belongs in columns.values()),
+            *(_share([right for sample, right in found if sample in column]) for column in columns.values()),
         ]
         for label, found in results.items()
     ]
     print_table("Glyph checkers at default settings: right verdicts", ["Case", *columns], rows)
-    failing = [sample.path.name for sample, right in results["Cyrillic: sound font passes"] if not right]
-    print(f"\nReleased fonts whose Cyrillic fails: {', '.join(failing) or 'none'}.")
+    for script in ("Cyrillic", "Greek"):
+        failing = [sample.path.stem for sample, right in results[f"{script}: sound font passes"] if not right]
+        print(f"\nReleased fonts whose {script} fails: {', '.join(failing) or 'none'}.")
     if data:
         header = ["Report", "Checker", "Rejected build", "Fix"]
         print_table("Real reports", header, _real_reports(data / "font-pairs"))

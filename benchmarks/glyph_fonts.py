@@ -1,7 +1,7 @@
 """The fonts of the glyph benchmarks, fetched once with `apt-get download` and `npm install`.
 
-`fonts.csv` in the data folder lists the core, model-labelled. The further families are taken as sound because
-they were released; some are not, and count against us.
+`glyph_fonts.txt` lists them. They are taken as sound because they were released; some are not, and count
+against us. `fonts.csv` in the data folder names those that are also model-labelled as sound.
 
 The held-out families were first measured after the rules were final. Once a rule is changed for the sake of
 one of them, it belongs with the families tuned on.
@@ -9,48 +9,29 @@ one of them, it belongs with the families tuned on.
 
 from __future__ import annotations
 
-import csv
 import os
+import re
 import subprocess
 import tempfile
-from functools import partial
+from collections.abc import Iterator
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-CACHE = Path(os.environ.get("REDFIRST_FONT_CACHE") or Path(tempfile.gettempdir(), "redfirst-fonts"))
+from fontTools.merge import Merger, Options
 
-_TEX = "texlive-fonts-extra"
-_TUNED_ON = {
-    _TEX: """SourceSansPro-Regular.otf SourceSansPro-BoldIt.otf SourceSerifPro-Regular.otf
-        SourceCodePro-Regular.otf Alegreya-Regular.otf Alegreya-Italic.otf Alegreya-Bold.otf
-        FiraSans-Regular.otf FiraSans-BoldItalic.otf Montserrat-Regular.otf Montserrat-Bold.otf
-        PlayfairDisplay-Regular.otf PlayfairDisplay-Italic.otf XCharter-Roman.otf XCharter-Bold.otf
-        Iwona-Regular.otf Cuprum-Regular.ttf CormorantGaramond-Regular.ttf Cochineal-Roman.otf
-        IBMPlexSans-Regular.otf IBMPlexSans-Bold.otf IBMPlexSerif-Regular.otf IBMPlexSerif-Italic.otf
-        IBMPlexMono-Regular.otf Raleway-Regular.otf Raleway-Bold.otf Nunito-Regular.otf Nunito-BoldItalic.otf
-        Merriweather-Regular.otf Merriweather-Italic.otf Spectral-Regular.ttf Spectral-Bold.ttf
-        Heuristica-Regular.otf Heuristica-Italic.otf STIXTwoText-Regular.otf Forum-Regular.otf
-        CascadiaCod3-Regular.otf clarab.otf GaramondLibre-Regular.otf LinguisticsPro-Regular.otf
-        LinguisticsPro-Italic.otf AntykwaTorunska-Regular.otf Domitian-Roman.otf Domitian-Bold.otf""",
-    "fonts-fantasque-sans": "FantasqueSansMono-Regular.otf",
-    "fonts-freefont-otf": "FreeSans.otf FreeSerif.otf",
-    "fonts-anonymous-pro": "Anonymous?Pro.ttf",
-    "fonts-yanone-kaffeesatz": "YanoneKaffeesatz-Regular.otf",
-    "fonts-monoid": "Monoid-Regular.ttf",
-}
-_GOOGLE_TUNED_ON = """bitter@0.4.2 exo-2@0.4.2 literata@0.4.3 lora@0.4.2 mulish@0.4.2 onest@0.4.2 oswald@0.4.2
-    rubik@0.4.2 ubuntu@0.4.1 geologica@0.4.2 jost@0.4.2 martian-mono@0.4.2 overpass@0.4.2 tenor-sans@0.4.1
-    unbounded@0.4.1"""
-_GOOGLE_HELD_OUT = """geist@0.4.2 google-sans@0.4.2 libre-franklin@0.4.2 m-plus-rounded-1c@0.4.4
-    roboto-mono@0.4.2 roboto-serif@0.4.3 russo-one@0.4.1 sn-pro@0.4.0"""
-_GOOGLE_STYLES = "400Regular", "700Bold", "400Regular_Italic"
+CACHE = Path(os.environ.get("REDFIRST_FONT_CACHE") or Path(tempfile.gettempdir(), "redfirst-fonts"))
+TUNED_ON = "tuned on"
+
+_STYLES = r"(\d00)?(Light|Regular|Roman|Black|(Regular|Bold)?_?(It|Italic)?)"
+_WEB_STYLES = "300-normal", "400-normal", "700-normal", "400-italic", "700-italic"
 
 
 class Sample(NamedTuple):
     path: Path
     family: str
-    held_out: bool
-    labelled: bool = False
+    part: str
+    """The heading that it is listed under."""
 
 
 def _unpacked(package: str) -> Path:
@@ -74,21 +55,36 @@ def fetch(package: str, name: str) -> Path:
     return folder / name.lstrip("/") if "/" in name else min(folder.rglob(name))
 
 
-def sound_fonts(data: Path | None) -> list[Sample]:
-    samples = []
-    if data:
-        with (data / "fonts.csv").open(encoding="utf-8", newline="") as file:
-            for row in csv.DictReader(file):
-                package = row["debian_package"]
-                if row["label"] == "sound":
-                    family = package.split("-")[1].replace("open", "noto").replace("hack", "dejavu")
-                    samples.append(Sample(fetch(package, row["path"]), family, False, True))
-    for package, names in _TUNED_ON.items():
-        samples += [Sample(fetch(package, name), name[:4], False) for name in names.split()]
-    for family in f"{_GOOGLE_TUNED_ON} {_GOOGLE_HELD_OUT}".split():
-        folder = _unpacked(f"@expo-google-fonts/{family}")
-        for style in _GOOGLE_STYLES:
-            samples += [
-                Sample(path, family, family in _GOOGLE_HELD_OUT) for path in folder.rglob(f"*_{style}.ttf")
-            ]
+@cache
+def _fonts_in(package: str) -> dict[str, Path]:
+    paths = sorted(_unpacked(package).rglob("*.[ot]tf"))
+    return {path.stem: path for path in paths if not path.is_symlink()}
+
+
+def _joined(family: str, package: str) -> Iterator[Path]:
+    """A web font comes as one file for each script."""
+    folder = _unpacked(package)
+    for style in _WEB_STYLES:
+        whole = folder / f"{family}-{style}.ttf"
+        parts = [p for s in ("latin", "cyrillic", "greek") for p in folder.rglob(f"*-{s}-{style}.woff")]
+        if parts and not whole.exists():
+            options = Options(drop_tables=["GSUB", "GPOS", "GDEF", "STAT", "BASE", "vhea", "vmtx"])
+            Merger(options).merge(parts).save(whole)
+        if parts:
+            yield whole
+
+
+def sound_fonts(part: str | None = None) -> list[Sample]:
+    samples, heading = [], ""
+    for line in Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("["):
+            heading = line.strip("[]")
+        elif line and heading and part in (None, heading):
+            family, package, *pattern = line.split()
+            if pattern:
+                wanted = re.compile(pattern[0].replace("*", _STYLES))
+                paths = [path for name, path in sorted(_fonts_in(package).items()) if wanted.fullmatch(name)]
+            else:
+                paths = list(_joined(family, package))
+            samples += [Sample(path, family, heading) for path in paths]
     return samples

@@ -92,10 +92,14 @@ class Typeface:
         return file.getvalue()
 
 
-def taller(share: float) -> Defect:
+def scaled(across: float, up: float) -> Defect:
     return lambda face, char: face.drawings[char].mapped(
-        lambda x, y: (x, y * (1 + share)), face.drawings[char].advance
+        lambda x, y: (x * across, y * up), face.drawings[char].advance * across
     )
+
+
+def taller(share: float) -> Defect:
+    return scaled(1, 1 + share)
 
 
 def looser(share: float) -> Defect:
@@ -116,8 +120,8 @@ def slanted(degrees: float) -> Defect:
     return defect
 
 
-def heavier(share: float) -> Defect:
-    """Moves each edge sideways, so that every upright stroke gains that share of the Latin stem."""
+def heavier(share: float, *, all_round: bool = False) -> Defect:
+    """Moves each edge sideways, or outwards, so that strokes gain that share of the Latin stem."""
 
     def defect(face: Typeface, char: str) -> Drawing:
         drawing = face.drawings[char]
@@ -129,23 +133,27 @@ def heavier(share: float) -> Defect:
         for verb, points in drawing.commands:
             contour.append((verb, points))
             if verb in ("closePath", "endPath"):
-                shifts = _sideways([point for _, points in contour for point in points if point])
-                moved = Drawing(contour, 0).mapped(lambda x, y, by=shifts: (x + gain * by[x, y], y), 0)  # type: ignore[misc]
-                commands += moved.commands
+                mitres = _mitres([point for _, points in contour for point in points if point])
+                moved = {
+                    (x, y): (x + gain * across, y + gain * up * all_round)
+                    for (x, y), (across, up) in mitres.items()
+                }
+                commands += [(verb, tuple(p and moved[p] for p in points)) for verb, points in contour]
                 contour = []
         return Drawing(commands, drawing.advance)
 
     return defect
 
 
-def _sideways(points: list[Point]) -> dict[Point, float]:
-    """The x of each point's mitre, for an outline grown by one unit."""
+def _mitres(points: list[Point]) -> dict[Point, Point]:
+    """How far each point moves, for an outline grown by one unit."""
     points = [point for index, point in enumerate(points) if point != points[index - 1]] or points
     shifts = {}
     for before, point, after in zip(points[-1:] + points[:-1], points, points[1:] + points[:1], strict=True):
         into = math.atan2(point[1] - before[1], point[0] - before[0])
         out = math.atan2(after[1] - point[1], after[0] - point[0])
-        shifts[point] = (math.sin(into) + math.sin(out)) / max(1 + math.cos(out - into), 0.25)
+        spread = max(1 + math.cos(out - into), 0.25)
+        shifts[point] = (math.sin(into) + math.sin(out)) / spread, -(math.cos(into) + math.cos(out)) / spread
     return shifts
 
 

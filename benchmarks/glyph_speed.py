@@ -20,7 +20,7 @@ from fontTools.pens.recordingPen import DecomposingRecordingPen
 from fontTools.ttLib import TTFont
 
 from pytest_redfirst import glyphs
-from pytest_redfirst.glyphs.font import forget
+from pytest_redfirst.glyphs import font as font_cache
 
 from .glyph_fonts import fetch
 from .timing import print_table, side_by_side
@@ -58,7 +58,7 @@ def _draw_with_fonttools(path: Path) -> None:
 
 def _check(path: Path, *checkers: Callable[..., None]) -> None:
     """From a cold cache. A red costs the same work, so the verdict does not matter here."""
-    forget()
+    font_cache._kept.clear()
     for checker in checkers:
         with suppress(AssertionError):
             checker(path, glyphs.CYRILLIC, face=0)

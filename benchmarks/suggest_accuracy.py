@@ -24,7 +24,7 @@ from pytest_redfirst.corpus.reading import Corpus
 from pytest_redfirst.errors import RedfirstError
 
 from . import glyph_seeds as seeds
-from .glyph_fonts import sound_fonts
+from .glyph_fonts import TUNED_ON, sound_fonts
 from .timing import print_table
 
 _DEFECT = "defect"
@@ -107,9 +107,9 @@ def real_pairs(folder: Path) -> None:
     )
 
 
-def seeded_pairs(data: Path) -> None:
+def seeded_pairs() -> None:
     """Fonts of ten families. The accepted build also has two glyphs redrawn, as a later build would."""
-    families = {font.family: font.path for font in reversed(sound_fonts(data)) if not font.held_out}
+    families = {font.family: font.path for font in reversed(sound_fonts(TUNED_ON))}
     faces = [seeds.Typeface(path) for _, path in sorted(families.items())[:10]]
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
@@ -165,7 +165,7 @@ def main(data: Path | None) -> None:
         print("Not run: this benchmark needs the data folder.")
         return
     real_pairs(data / "font-pairs")
-    seeded_pairs(data)
+    seeded_pairs()
     screens(data / "screens")
 
 

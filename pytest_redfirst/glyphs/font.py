@@ -132,8 +132,3 @@ def load(source: Source) -> Font:
         while len(_kept) > 1 and sum(len(kept.sfnt) for kept in _kept) > _KEPT_BYTES:
             _kept.pop()
     return font
-
-
-def forget() -> None:
-    """Empty the cache."""
-    _kept.clear()

@@ -30,14 +30,17 @@ class Glyph:
     def __init__(self, char: str, run: Sequence[Placed], contours: list[Contour]) -> None:
         self.char, self.base = char, base_of(char)
         self.run = run
+        self._thicknesses: dict[float, dict[str, float]] = {}
         self.advance = sum(placed.advance for placed in run)
         self.contours = contours
         self.bounds = self.body_bounds = enclosing([contour.bounds for contour in contours])
         self.body = contours
         """The contours of the letter itself, without a dot or accent above it."""
         if self.base != char or char in _DOTTED:
+            low = 0.4 * self.bounds.top
             reach = max(
-                (c.bounds.top for c in contours if c.bounds.bottom < 0.4 * self.bounds.top), default=math.inf
+                (c.bounds.top for c in contours if c.bounds.bottom < low or c.bounds.height > low),
+                default=math.inf,
             )
             # A bar may be a contour of its own that lies on the stem. An accent may touch, but rises further.
             ceiling = math.inf if char in "гпт" else 1.12 * reach
@@ -58,9 +61,14 @@ class Glyph:
         return self.base in "гпт" and len(self.contours) - len(self.body) > (self.base != self.char)
 
     @property
+    def is_joined_to_accent(self) -> bool:
+        return self.base != self.char and len(self.body) == len(self.contours)
+
+    @property
     def has_level_top(self) -> bool:
-        at_top = (contour.points[1] == self.body_bounds.top for contour in self.body)
-        return any((level[1:] & level[:-1]).any() for level in at_top)
+        """Whether two neighbouring points lie at the top."""
+        top = self.body_bounds.top
+        return any(b"\1\1" in (c.points[1] == top).tobytes() for c in self.body if c.bounds.top == top)
 
     @cached_property
     def slant(self) -> float | None:
@@ -89,7 +97,9 @@ class Glyph:
 
     def thicknesses(self, slant: float) -> dict[str, float]:
         """The thickest stroke of each kind that the glyph has: stem, diagonal, bowl and bar."""
-        found = {}
+        if slant in self._thicknesses:
+            return self._thicknesses[slant]
+        found = self._thicknesses[slant] = {}
         for kind, strokes in zip(("stem", "diagonal"), self.straights(slant), strict=True):
             if strokes:
                 found[kind] = max([stroke.thickness for stroke in strokes])

@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from .charsets import CYRILLIC, FIGURES, GREEK, LATIN, Chars, Kind, kind_of, script_of, spelt
 from .glyph import Glyph
 from .instance import Instance
-from .verdict import Deviation, Gauge, outside
+from .verdict import Deviation, Gauge
 
 TWINS = dict(
     zip(
@@ -109,10 +109,11 @@ class Range:
         return Range({c: v for c, v in self.values.items() if c != char}) if char in self.values else self
 
     def hold(self, value: float) -> tuple[float, str]:
-        """The value brought into the range, and the nearer end in words."""
-        low, high = self.values[self._low], self.values[self._high]
-        end = self._low if value < (low + high) / 2 else self._high
-        return outside(value, low, high), f"{self.values[end]:.0f} for {end}"
+        """The value brought into the range, and in words the end that it was beyond."""
+        if self.values[self._low] <= value <= self.values[self._high]:
+            return value, ""
+        end = self._low if value < self.values[self._low] else self._high
+        return self.values[end], f"{self.values[end]:.0f} for {end}"
 
 
 def grouped(instance: Instance, chars: str, like: Chars | None) -> Iterator[Group]:

@@ -6,14 +6,12 @@ flat. A letter with several accepted forms (Bulgarian ж has an ascender) is hel
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
-import numpy as np
-
+from . import guides
 from .charsets import FIGURES
 from .glyph import Glyph
-from .groups import TWINS, Group, Range
-from .scanlines import scan
+from .groups import Group, Range
 from .verdict import Deviation, Gauge
 
 
@@ -26,11 +24,12 @@ _SETS = {
     "capital": _gauge("capital height", 0.014, 0.014),
 }
 _OTHER_SET = _gauge("set height", 0.015, 0.025)
-_ONE = _gauge("height of one letter", 0.027, 0.048)
-_ONE_FREE = _gauge("height of a free-form letter", 0.13, 0.16)
+_ONE = _gauge("height of one letter", 0.032, 0.06)
+_ONE_FREE = _gauge("height of a free-form letter", 0.25, 0.25)
+_STUNTED = _gauge("height of б", 0.01, 0.01)
 _FIGURES = _gauge("figure height", 0.1, 0.04)
-_ONE_FIGURE = _gauge("height of one figure", 0.03, 0.06)
-_SYMBOL = _gauge("symbol height", 0.12, 0.25)
+_ONE_FIGURE = _gauge("height of one figure", 0.03, 0.08)
+_SYMBOL = _gauge("symbol height", 0.12, 0.35)
 
 _FLAT, _ROUND, _ASCENDER = "xzvwyunmr", "oecsa", "hlbdk"
 _CAP_FLAT, _CAP_ROUND = "HEFILBDPRTZAMN", "OCGS"
@@ -45,12 +44,10 @@ _SHAPES = [
     ("ЗОСЭЮЄЅ" + "ΘΟΩ" + "CGOQS", _CAP_ROUND),
 ]
 _FORMS = {char: [form for chars, form in _SHAPES if char in chars] for chars, _ in _SHAPES for char in chars}
-_FREE = "бђћЂЋfΩ"
+_FREE = "бфђћЂЋfΩ"
 _MAY_TOWER = "зэєЗЭЄФΦΨΔΛΩATZz"
 _MAY_CURVE = "вжкяЖК"
 _PLAINEST = "ницшчыБГПИЦШΓΠΞΣ"
-_KIN = "инпцчшщыь"
-_LEVEL_WITH_KIN = _KIN + "вгжкт"
 _SYMBOLS = dict.fromkeys("!?()[]{}/\\§", "HOhl") | dict.fromkeys("&%#$€£¥₽₴№@", "xHOhl")
 
 
@@ -77,6 +74,8 @@ def _closest(
     for zone in zones:
         if zone:
             expected, model = zone.hold(top)
+            if top == expected:
+                return Deviation(gauge, 0, char, "")
             if best is None or abs(top / expected - 1) < abs(best.amount):
                 best = Deviation(
                     gauge, top / expected - 1, char, f"its {part} at {top:.0f} units against {model}"
@@ -88,47 +87,38 @@ def _letters(group: Group) -> Iterator[Deviation]:
     zones, line = _zones(group), _line(group)
     found = {}
     for char, glyph in group.glyphs.items():
+        if group.is_copied(glyph):
+            found[char] = Deviation(_ONE, 0, char, "")
+            yield found[char]
+            continue
         base, top, part = glyph.base, glyph.body_bounds.top, "top"
         x_height = group.instance.x_height or top
         if base == "ф":
-            top, part = _bowl_top(glyph, x_height), "bowl's top"
+            top, part = guides.bowl_top(glyph, group.instance), "bowl's top"
         # Of an unknown letter, or one that is joined to its accent, we can only say that it reaches the line.
         forms = _forms(group, glyph, zones) or [line]
-        if base not in _FORMS or (base != char and glyph.body == glyph.contours):
+        if base not in _FORMS or glyph.is_joined_to_accent:
             forms = [Range({**zone.values, "itself": max([top, *zone.values.values()])}) for zone in forms]
         if deviation := _closest(_ONE, char, top, forms, part):
             free = group.is_free or base in _FREE or base not in group.alphabet
             rises = base == "д" and top > 1.2 * x_height
             towers = deviation.amount > 0 and (base in _MAY_TOWER or base != char)
             yield deviation._replace(gauge=_ONE_FREE) if free or rises or towers else deviation
-            if closer := _against_kin(group, glyph, zones, rises):
-                yield closer
+            if base == "б" and (stunted := _stunted(group, glyph)):
+                yield stunted
             if base in _FORMS:
                 found[char] = (base in _PLAINEST and _closest(_ONE, char, top, [line])) or deviation
     yield from group.as_a_set(_OTHER_SET if group.is_free else _SETS[group.kind], found, _PLAINEST)
+    yield from guides.examine(guides.HEIGHT, group)
 
 
-def _against_kin(group: Group, glyph: Glyph, zones: dict[str, Range], rises: bool) -> Deviation | None:
-    """Shortness that the Latin's range hides: italic letters end at many heights, but ш ends where и does."""
-    base, top = glyph.base, glyph.body_bounds.top
-    guides: Mapping[str, float]
-    if base == "Ф" and zones[_CAP_FLAT]:
-        # Its stem may pass both lines, but then by as much above as below.
-        line, depth = min(zones[_CAP_FLAT].values.values()), -glyph.bounds.bottom
-        guides = {f"a stem that hangs {depth:.0f} units low": line + depth} if 0 < depth < 0.1 * line else {}
-    elif rises:
-        guides = _tops(group.among("d") + [g for c, g in group.alphabet.items() if c == "б"]).values
-    elif base in _LEVEL_WITH_KIN:
-        kin = _tops(g for c, g in group.alphabet.items() if c in _KIN and c != base).values
-        # Kin that have left the Latin's range are the ones at fault.
-        ceiling = 1.01 * max(zones[_FLAT].values.values(), default=0)
-        second_lowest = sorted(kin, key=kin.__getitem__)[1:2]
-        guides = {char: kin[char] for char in second_lowest if kin[char] <= ceiling}
-    else:
-        return None
-    if not guides or top >= min(guides.values()):
-        return None
-    return _closest(_ONE, glyph.char, top, [Range(guides)])
+def _stunted(group: Group, glyph: Glyph) -> Deviation | None:
+    """The flag of б ends at any height, but not under capitals and ascenders while its bowl is low too."""
+    o, tall = group.models.get("o"), _tops(group.instance.inked("bdfH").values())
+    found = _closest(_STUNTED, glyph.char, glyph.body_bounds.top, [tall])
+    if o and found and found.amount < 0 and guides.bowl_top(glyph, group.instance) <= 0.95 * o.bounds.top:
+        return found
+    return None
 
 
 def _zones(group: Group) -> dict[str, Range]:
@@ -164,16 +154,7 @@ def _forms(group: Group, glyph: Glyph, zones: dict[str, Range]) -> list[Range]:
         # In an italic every Latin letter may overshoot. The line is as far below o's top as o hangs.
         o = group.models["o"].bounds
         forms.append(Range({"the x-height": o.top + o.bottom}))
-    if group.is_copied(glyph):
-        forms.append(_tops([group.models[TWINS[glyph.base]]]))
     return forms
-
-
-def _bowl_top(glyph: Glyph, x_height: float) -> float:
-    """The ascender of ф is as tall as its designer likes, but the bowls line up with o."""
-    runs = scan([glyph.body], [(glyph.bounds.left, glyph.bounds.right)], 40, upright=True)
-    tops = runs.ends[1][(runs.ends[1] < 1.12 * x_height) & (np.abs(runs.slopes[1]) < 0.3)]
-    return float(tops.max()) if len(tops) else glyph.bounds.top
 
 
 def _like(group: Group) -> Iterator[Deviation]:
@@ -182,7 +163,7 @@ def _like(group: Group) -> Iterator[Deviation]:
     found = {}
     for char, glyph in group.glyphs.items():
         others = [line for model, line in lines.items() if model != char]
-        gauge = _ONE_FREE if glyph.base in _FREE + "фФґҐ" else _ONE
+        gauge = _ONE_FREE if glyph.base in _FREE + "ФґҐ" else _ONE
         if deviation := _closest(gauge, char, glyph.body_bounds.top, others):
             found[char] = deviation
     yield from found.values()

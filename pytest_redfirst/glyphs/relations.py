@@ -19,7 +19,7 @@ from .verdict import Deviation, Gauge
 _FEATURE = Gauge("defining feature", "%", over=(0.5, "of a defining feature is missing"))
 _MAY_BE_ALIKE = ("σς", "ςσ")
 _MIRRORED = dict(zip("()[]{}<>«»‹›", ")(][}{><»«›‹", strict=True))
-_ABREAST = dict.fromkeys("шщыюфШЩЫЮФЖΦΨ", 3) | dict.fromkeys("бвдилнпцчъьяБДИЛПЦЧЪЬЯΔΘΛΠ0689", 2)
+_ABREAST = dict.fromkeys("шщфШЩФЖΦΨ", 3) | dict.fromkeys("бвдилнпцчъыьюяБДИЛПЦЧЪЫЬЮЯΔΘΛΠ0689", 2)
 
 _Fault = tuple[float, str]
 

@@ -16,7 +16,7 @@ def _gauge(name: str, limit: float) -> Gauge:
 _SETS = {"lower-case": _gauge("lower-case slant", 1.4), "capital": _gauge("capital slant", 1.2)}
 _OTHER_SET = _gauge("set slant", 2.5)
 _ONE = _gauge("slant of one glyph", 3)
-_STEMMED = UPRIGHT | frozenset("1[]")
+_STEMMED = UPRIGHT | {"1"}
 _PLAINEST = "нпцшБГПЦШΓΠ"
 
 

@@ -23,13 +23,13 @@ def _gauge(name: str, tight: float, loose: float) -> Gauge:
 
 
 _SETS = {
-    "lower-case": _gauge("lower-case spacing", 0.0175, 0.015),
+    "lower-case": _gauge("lower-case spacing", 0.021, 0.0165),
     "capital": _gauge("capital spacing", 0.015, 0.0135),
 }
 _OTHER_SET = _gauge("set spacing", 0.03, 0.025)
 _CHOSEN_SET = _gauge("set spacing", 0.0175, 0.0175)
-_STEM_SIDE = _gauge("spacing beside one stem", 0.06, 0.055)
-_OTHER_SIDE = _gauge("spacing of one glyph", 0.09, 0.09)
+_STEM_SIDE = _gauge("spacing beside one stem", 0.08, 0.065)
+_OTHER_SIDE = _gauge("spacing of one glyph", 0.125, 0.13)
 _CELL = _gauge("spacing in the cell", 0.005, 0.005)
 
 _PLAINEST = dict.fromkeys("нпий", "nu") | dict.fromkeys("ПИЙΠ", "HH")
@@ -100,7 +100,8 @@ def _sides(group: Group, own: Mapping[str, _Margins], models: Mapping[str, _Marg
             if stemmed and stems.without(char):
                 gauge, margin, zone = _STEM_SIDE, margins.bulk[side], stems.without(char)
             expected, model = zone.hold(margin)
-            if margin < expected or group.is_letters or (group.like and char != "1"):
+            may_be_loose = group.is_letters or (group.like and char != "1")
+            if margin < expected or (margin > expected and may_be_loose):
                 detail = f"a {name} margin of {margin:.0f} units against {model}"
                 yield Deviation(gauge, (margin - expected) / group.instance.em, char, detail)
             else:

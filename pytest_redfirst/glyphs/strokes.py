@@ -40,6 +40,10 @@ class Anatomy:
     """The thickness of the thickest; 0 if there is none."""
     broadest: float
     """The thickest slice of any stroke, however it turns or tapers."""
+    main_stroke: float
+    """The thickness that six slices in ten stay under, of whatever kind of stroke; 0 if there are none."""
+    mean_stroke: float
+    """Over the ink of thick and thin strokes alike."""
     area: float
     centroid: tuple[float, float]
     silhouette: Floats
@@ -67,7 +71,8 @@ def dissect(shapes: Sequence[Sequence[Contour]], boxes: Sequence[Bounds]) -> lis
     curved = sliced & (turn >= _STRAIGHT) & (left_turn * right_turn > -1) & (np.abs(angle) < 35)
     # A join, or a crossbar that ends in a curve, also has turning edges; but it is short and swells quickly.
     foot = _feet(down)
-    curved &= np.bincount(foot)[foot] * step > 0.7 * thickness
+    length = np.bincount(foot)[foot] * step
+    curved &= length > 0.7 * thickness
     curved &= np.abs(thickness[two_up] - thickness[two_down]) < 0.16 * thickness
 
     bowls, broadest = np.zeros((2, len(shapes)))
@@ -75,28 +80,53 @@ def dissect(shapes: Sequence[Sequence[Contour]], boxes: Sequence[Bounds]) -> lis
     own = np.arange(len(up))
     stroked = ((up != own) | (down != own)) & (np.abs(angles[0] - angles[1]) < 30)
     np.maximum.at(broadest, shape[stroked], thickness[stroked])
+    # The bowls of a black typeface turn too quickly to be followed, so their slices are told another way.
+    plain = (np.abs(angles[0] - angles[1]) < 20) & (np.abs(angle) < 50)
+    doubtful = np.flatnonzero(plain & ~(sliced & (length > 2 * thickness)))
+    plain[doubtful] = _runs_on(runs, doubtful, step[doubtful], np.tan(np.radians(angle[doubtful])))
+    main, mean = _usual(thickness[plain], shape[plain], len(shapes))
     x = (runs.ends[0] + runs.ends[1]) / 2
     y = np.array([box.bottom for box in boxes])[shape] + (runs.line % ROWS + 0.5) * step
     areas, *moments = (np.bincount(shape, width * step * arm, len(shapes)) for arm in (1, x, y))
     centroids = map(tuple, (np.array(moments) / np.maximum(areas, 1e-9)).T.tolist())
-    slices = [
-        thickness,
-        angle,
-    ]
     straights: list[list[Stroke]] = [[] for _ in shapes]
-    for owner, *stroke in _joined(straight, down, shape, slices):
+    for owner, *stroke in _joined(straight, down, shape, [thickness, angle]):
         straights[int(owner)].append(Stroke(*stroke))
     abreast = np.sort(np.bincount(runs.line, minlength=len(shapes) * ROWS).reshape(-1, ROWS))[:, -4]
     parts = (
         straights,
         bowls.tolist(),
         broadest.tolist(),
+        main.tolist(),
+        mean.tolist(),
         areas.tolist(),
         centroids,
         runs.silhouettes(),
         abreast.tolist(),
     )
     return [Anatomy(*anatomy) for anatomy in zip(*parts, strict=True)]
+
+
+def _runs_on(runs: Runs, chosen: Ints, step: Floats, lean: Floats) -> NDArray[np.bool_]:
+    """Whether the ink goes on above and below each chosen run, as it does in a stroke and not in a bar."""
+    line, (left, right) = runs.line[chosen], runs.ends[:, chosen]
+    width = right - left
+    rows = np.maximum(np.rint(np.array([[0.2], [0.27], [0.33], [0.4]]) * width / step), 1).astype(np.intp)
+    rows = np.concatenate([rows, -rows])
+    x = (left + right) / 2 + rows * step * lean
+    there = runs.at(line + rows, x)
+    inked = (runs.line[there] == line + rows) & ((line + rows) // ROWS == line // ROWS)
+    inked &= (runs.ends[0, there] < x - 0.28 * width) & (runs.ends[1, there] > x + 0.28 * width)
+    return np.asarray(inked.all(axis=0))
+
+
+def _usual(thickness: Floats, shape: Ints, shapes: int) -> tuple[Floats, Floats]:
+    """Each shape's main and mean stroke."""
+    counts = np.bincount(shape, minlength=shapes)
+    ranked = np.append(thickness[np.argsort(shape * 2.0**18 + thickness)], 0)
+    main = ranked[np.cumsum(counts) - counts + (counts * 0.6).astype(np.intp)]
+    mean = np.bincount(shape, thickness**2, shapes) / np.bincount(shape, thickness, shapes).clip(1e-9)
+    return main * (counts > 0), mean
 
 
 def _neighbours(runs: Runs, step: Floats) -> tuple[Ints, Ints]:

@@ -20,14 +20,15 @@ from .strokes import ROWS
 from .verdict import Deviation, Gauge
 
 _LOOK_ALIKES = Gauge("look-alikes", "%", over=(0.15, "unlike their Latin twins"))
-_ONE_LOOK_ALIKE = Gauge("one look-alike", "%", over=(0.45, "unlike its twin"))
-_SERIFS = Gauge("serifs", "%", over=(0.06, "unlike the Latin at the serifs"))
-_ONE_SERIF = Gauge("serifs of one letter", "%", over=(0.1, "unlike the Latin at the serifs"))
-_BARS = Gauge("bars", "%", under=(0.12, "too thin in the bars"), over=(0.12, "too thick in the bars"))
+_ONE_LOOK_ALIKE = Gauge("one look-alike", "%", over=(0.55, "unlike its twin"))
+_SERIFS = Gauge("serifs", "%", over=(0.065, "unlike the Latin at the serifs"))
+_SMALL_SERIFS = Gauge("lower-case serifs", "%", over=(0.11, _SERIFS.over[1]))
+_ONE_SERIF = Gauge("serifs of one letter", "%", over=(0.2, _SERIFS.over[1]))
+_BARS = Gauge("bars", "%", under=(0.14, "too thin in the bars"), over=(0.15, "too thick in the bars"))
 _OTHER_BARS = Gauge("set bars", "%", under=(0.35, _BARS.under[1]), over=(0.45, _BARS.over[1]))
-_WIDTHS = Gauge("proportions", "%", under=(0.1, "too narrow"), over=(0.09, "too wide"))
-_ONE_WIDTH = Gauge("proportions of one letter", "%", under=(0.22, "too narrow"), over=(0.22, "too wide"))
-_CURVES = Gauge("curves", "%", under=(0.22, "too square"), over=(0.22, "too pointed"))
+_WIDTHS = Gauge("proportions", "%", under=(0.12, "too narrow"), over=(0.11, "too wide"))
+_ONE_WIDTH = Gauge("proportions of one letter", "%", under=(0.3, "too narrow"), over=(0.4, "too wide"))
+_CURVES = Gauge("curves", "%", under=(0.25, "too square"), over=(0.25, "too pointed"))
 
 _TWO_FORMS = "агкуіјЈІКΚΥΙ"
 """Look-alikes that a sound typeface may draw its own way."""
@@ -102,7 +103,7 @@ def _serifs(group: Group) -> Iterator[Deviation]:
     # One cursive letter may well enter or leave the line in its own way.
     if group.kind == "capital" or not group.instance.is_italic:
         yield from (deviation for char, deviation in found.items() if char != "И")
-    yield from group.as_a_set(_SERIFS, found)
+    yield from group.as_a_set(_SERIFS if group.kind == "capital" else _SMALL_SERIFS, found)
 
 
 def _bars(group: Group) -> Iterator[Deviation]:

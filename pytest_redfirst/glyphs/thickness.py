@@ -67,8 +67,6 @@ class Usual:
         self.stem = _familiar(quantile(self.stems, 0.5), self.stems)
         self.heavy_stem = _familiar(quantile(self.stems, 1 if chosen else 0.85), self.stems)
         round_sides = self._ranked("bowl", "oO") + self._ranked("stem", "oO")
-        self.is_squarish = not chosen and bool(self._ranked("stem", "oO"))
-        """Whether o has straight sides, so that the side of any bowl may pass for a stem."""
         self.heavy_bowl = max(self.heavy_stem, quantile(self.bowls, 1 if chosen else 0.75), *round_sides)
 
     def _ranked(self, kind: str, chars: str) -> list[Thickness]:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, ParamSpec, TypedDict
 
 from ..errors import CannotMeasure
@@ -60,7 +60,7 @@ class Gauge:
         return self.under if amount < 0 else self.over
 
     def at(self, tolerance: float) -> Gauge:
-        return replace(self, over=(tolerance, self.over[1]), under=(tolerance, self.under[1]))
+        return Gauge(self.name, self.unit, (tolerance, self.over[1]), (tolerance, self.under[1]))
 
 
 class Deviation(NamedTuple):

@@ -1,19 +1,82 @@
 """One letter is judged by its shape and by its own script, where the Latin alone would mislead."""
 
+import string
+
 import pytest
 
+from benchmarks import glyph_guides
 from benchmarks import glyph_seeds as seeds
+from benchmarks.glyph_fonts import Sample
 from pytest_redfirst import glyphs
+from pytest_redfirst.glyphs import guides
 
-from .fonts import ITALIC, blamed, box, drawn, gate, seeded
+from .fonts import ITALIC, MONO, SANS, SERIF, blamed, box, drawn, failure, gate, seeded
 
 PLAIN = "инпцшщ"
+HEAVY = {
+    "sideways": seeds.heavier(0.15),
+    "all round": seeds.heavier(0.15, all_round=True),
+    "widened": seeds.scaled(1.15, 1),
+}
 
 
-def test_a_short_letter_is_told_by_its_kin_where_the_latin_ends_at_many_heights():
-    letters = {"x": gate(500), "n": gate(520), "u": gate(520)} | dict.fromkeys(PLAIN, gate(520))
+def test_a_short_letter_is_told_by_its_guides_where_the_latin_ends_at_many_heights():
+    letters = dict.fromkeys(string.ascii_lowercase + "вгджклмтчъыья" + PLAIN, gate(520)) | {"r": gate(500)}
     glyphs.assert_height(drawn(letters), "ш")
     assert blamed(glyphs.assert_height, drawn(letters | {"ш": gate(494)}), "ш") == {"ш"}
+
+
+@pytest.mark.parametrize("how", HEAVY)
+@pytest.mark.parametrize("char", "бдфщяДЮαηρΠ")
+def test_a_heavy_letter_is_named_however_it_was_made_heavy(how, char):
+    assert blamed(glyphs.assert_weight, seeded(HEAVY[how], char)) == {char}
+
+
+@pytest.mark.parametrize("share", [0.2, 0.3, 0.5, 0.8])
+@pytest.mark.parametrize("char", "бжзфшУЭ")
+def test_a_heavier_letter_never_slips_through(share, char):
+    assert blamed(glyphs.assert_weight, seeded(seeds.heavier(share), char), char) == {char}
+
+
+@pytest.mark.parametrize("char", "αεηπωΣ")
+def test_a_short_greek_letter_is_named(char):
+    assert blamed(glyphs.assert_height, seeded(seeds.scaled(0.95, 0.95), char)) == {char}
+
+
+def test_letters_that_are_heavy_together_do_not_excuse_each_other():
+    assert blamed(glyphs.assert_weight, seeded(seeds.heavier(0.15), "шщы")) == set("шщы")
+
+
+def test_a_look_alike_that_was_drawn_anew_is_held_against_its_twin():
+    message = str(failure(glyphs.assert_weight, seeded(seeds.heavier(0.2), "Н")))
+    assert "Н: 19.8% too heavy (limit 12.5%)" in message
+    assert "of 242 units against 202, going by 202 for H" in message
+
+
+def test_a_be_whose_flag_and_bowl_are_both_low_is_short():
+    def font(top, bowl):
+        be = 600, [box(80, 0, 160, top), box(80, 0, 520, bowl)]
+        return drawn({"o": gate(510), "b": gate(740), "б": be})
+
+    glyphs.assert_height(font(680, 500), "б")
+    glyphs.assert_height(font(720, 470), "б")
+    assert blamed(glyphs.assert_height, font(680, 470), "б") == {"б"}
+
+
+def test_the_arms_of_an_upsilon_are_not_taken_for_its_accent():
+    upsilon = 600, [box(260, 0, 340, 330), box(100, 320, 500, 700), box(0, 560, 60, 720)]
+    glyphs.assert_height(drawn({"Ύ": upsilon}), "Ύ")
+
+
+def test_fitting_gives_rules_that_pass_their_fonts_and_name_a_latin_guide():
+    samples = [Sample(path, str(n), "") for n, path in enumerate([SANS, SERIF, MONO] * 2)]
+    goal = glyph_guides.GOALS[1]
+    cases = [case for case in glyph_guides.cases_of(goal.aspect, samples) if case.char == "щ"]
+    (rule,) = glyph_guides.fit(goal, cases).values()
+    assert "ш" in rule["guides"]["stem"]
+    assert any(guide.isascii() for guide in rule["guides"]["stem"])
+    found = [guides.compare(goal.aspect, rule, "щ", case.sizes, case.em) for case in cases]
+    assert max((each.excess for each in found if each), default=0) < rule["limit"] < goal.fault
 
 
 def test_a_right_letter_is_not_blamed_for_kin_that_are_too_tall():
@@ -22,7 +85,8 @@ def test_a_right_letter_is_not_blamed_for_kin_that_are_too_tall():
 
 def test_the_stem_of_ef_passes_the_cap_line_as_far_as_the_baseline():
     def font(top):
-        return drawn({"Ф": (600, [box(260, -35, 340, top), box(50, 150, 550, 550)])})
+        ef = 600, [box(260, -35, 340, top), box(50, 150, 550, 550)]
+        return drawn(dict.fromkeys(string.ascii_uppercase, gate(700)) | {"Ф": ef})
 
     glyphs.assert_height(font(735), "Ф")
     assert blamed(glyphs.assert_height, font(698), "Ф") == {"Ф"}

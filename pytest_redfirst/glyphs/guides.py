@@ -1,0 +1,164 @@
+"""One letter against its guides: the few letters that best foretell its height or weight.
+
+Released typefaces draw ж a little lighter than n, and by how much depends on the typeface; but where ж is
+thinned, so is ш. `guides.json` has, for each letter, two Latin guides and three of its own script, the usual
+ratio to each, and a limit that suits how much that letter varies. A letter is at fault only if it is off
+against all of its guides, in the median of its measures. `python -m benchmarks.glyph_guides` fits the table.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple, TypedDict
+
+import numpy as np
+
+from .charsets import unique
+from .glyph import Glyph
+from .groups import TWINS, Group
+from .instance import Instance
+from .scanlines import scan
+from .verdict import Deviation, Gauge
+
+TABLE = Path(__file__).with_name("guides.json")
+_SAME = 0.004
+"""A size this near a Latin guide's was meant to be the same."""
+_ROUNDING = 0.0025
+"""So much of the em is no difference, even if it is a tenth of a hairline."""
+_TOPS = {"ф": "its bowl's top at", "Ф": "its top, less its depth below the baseline, at"}
+
+Sizes = Mapping[str, float]
+"""One measure of many letters, in font units."""
+
+
+class Rule(TypedDict):
+    limit: float
+    guides: dict[str, dict[str, float]]
+    """For each measure, the letter's usual ratio to each guide."""
+
+
+class Aspect(NamedTuple):
+    gauge: Gauge
+    sign: int
+    """Of a fault: 1 if it is too much, -1 if too little."""
+    drift: float
+    """How far guides of the letter's own script may lead away from the Latin ones."""
+    rare: float
+    """The lowest limit for a look-alike that was drawn anew, and for a letter outside the basic alphabet."""
+    measures: Mapping[str, Callable[[Glyph, Instance], float | None]]
+
+
+def bowl_top(glyph: Glyph, instance: Instance) -> float:
+    box = glyph.body_bounds
+    runs = scan([glyph.body], [(box.left, box.right)], 40, upright=True)
+    bowls = (runs.ends[1] < 1.12 * (instance.x_height or box.top)) & (np.abs(runs.slopes[1]) < 0.3)
+    return float(runs.ends[1][bowls].max()) if bowls.any() else box.top
+
+
+def _top(glyph: Glyph, instance: Instance) -> float:
+    """The stem of ф is as long as its designer likes. That of Ф may pass both lines, by as much at each."""
+    box = glyph.body_bounds
+    if glyph.base == "ф":
+        return bowl_top(glyph, instance)
+    return box.top + box.bottom if glyph.base == "Ф" and -0.1 * box.top < box.bottom < 0 else box.top
+
+
+HEIGHT = Aspect(
+    Gauge("height of one letter", "%", under=(0, "too short"), over=(0, "too tall")),
+    sign=-1,
+    drift=0.08,
+    rare=0.04,
+    measures={"top": _top},
+)
+WEIGHT = Aspect(
+    Gauge("weight of one letter", "%", under=(0, "too light"), over=(0, "too heavy")),
+    sign=1,
+    drift=0.05,
+    rare=0.125,
+    measures={
+        "stem": lambda glyph, instance: glyph.thicknesses(instance.slant).get("stem"),
+        "main stroke": lambda glyph, _: glyph.anatomy.main_stroke,
+        "mean stroke": lambda glyph, _: glyph.anatomy.mean_stroke,
+    },
+)
+
+
+@cache
+def _rules() -> dict[str, Rule]:
+    table: dict[str, Rule] = json.loads(TABLE.read_bytes())
+    return table
+
+
+def key_of(aspect: Aspect, glyph: Glyph, instance: Instance) -> str:
+    """A letter has a rule for each of its forms: a cursive д may rise, and a cursive т has arches."""
+    style = "italic" if instance.is_italic else "upright"
+    if aspect is WEIGHT:
+        return f"weight {glyph.base} {style}"
+    rises = glyph.char.islower() and glyph.body_bounds.top > 1.2 * (instance.x_height or 0)
+    return f"height {glyph.base} {'rising' if rises else style + ' flat' * glyph.has_level_top}"
+
+
+def sizes_of(aspect: Aspect, group: Group) -> dict[str, Sizes]:
+    glyphs = group.models | group.alphabet | group.glyphs
+    return {
+        name: {
+            char: size for char, glyph in glyphs.items() if (size := measure(glyph, group.instance) or 0) > 0
+        }
+        for name, measure in aspect.measures.items()
+    }
+
+
+class Comparison(NamedTuple):
+    excess: float
+    """Towards a fault, as a share of what is expected."""
+    measure: str
+    guides: str
+    """The Latin guide that is kindest to the letter, and the kindest of all."""
+
+
+def compare(aspect: Aspect, rule: Rule, char: str, sizes: Mapping[str, Sizes], em: int) -> Comparison | None:
+    """The median excess of the measures. It is told by the first, and is None if two find no fault."""
+    sign, excesses, told = aspect.sign, [], None
+    for measure, ratios in rule["guides"].items():
+        known = sizes[measure]
+        foretold = [(sign * known[c] * ratio, c) for c, ratio in ratios.items() if c in known]
+        if char not in known or not (by_latin := [each for each in foretold if each[1].isascii()]):
+            continue
+        size, (kindest, guide), (kindest_latin, latin) = known[char], max(foretold), max(by_latin)
+        expected = sign * min(kindest, kindest_latin * (1 + sign * aspect.drift))
+        excess = sign * (size / expected - 1)
+        is_noise = abs(size - expected) < _ROUNDING * em or abs(size / known[latin] - 1) < _SAME
+        excesses.append(min(excess, 0) if is_noise else excess)
+        told = told or (measure, latin + guide)
+        if len(excesses) == 2 and max(excesses) <= 0:
+            return None
+    return Comparison(median(excesses), *told) if told else None
+
+
+def _rule_for(aspect: Aspect, glyph: Glyph, group: Group) -> Rule | None:
+    if glyph.is_joined_to_accent or group.is_copied(glyph):
+        return None
+    if twin := TWINS.get(glyph.base):
+        # у and Υ may be drawn with other strokes than their twins.
+        only_its_twin = {measure: {twin: 1.0} for measure in aspect.measures}
+        return (
+            Rule(limit=aspect.rare, guides=only_its_twin) if aspect is WEIGHT and twin not in "yY" else None
+        )
+    return _rules().get(key_of(aspect, glyph, group.instance))
+
+
+def examine(aspect: Aspect, group: Group) -> Iterator[Deviation]:
+    sizes = sizes_of(aspect, group)
+    for char, glyph in group.glyphs.items():
+        rule = _rule_for(aspect, glyph, group)
+        if rule and (found := compare(aspect, rule, char, sizes, group.instance.em)) and found.excess > 0:
+            known, amount = sizes[found.measure], aspect.sign * found.excess
+            part = _TOPS.get(glyph.base, "its top at") if aspect is HEIGHT else f"a {found.measure} of"
+            guides = " and ".join(f"{known[guide]:.0f} for {guide}" for guide in unique(found.guides))
+            detail = f"{part} {known[char]:.0f} units against {known[char] / (1 + amount):.0f}"
+            limit = rule["limit"] if char in group.alphabet else max(rule["limit"], aspect.rare)
+            yield Deviation(aspect.gauge.at(limit), amount, char, f"{detail}, going by {guides}")
