@@ -120,6 +120,8 @@ def _record(
             f"Give one PATH, not {len(paths)}. Files that belong together go in as a folder, "
             "and source files with --code."
         )
+    if not paths and Path(defect).is_file() and not corpus.find(defect):
+        raise click.UsageError(f"{defect} is a file. Name the defect first, and then its PATH.")
     path, name = (paths[0], "") if paths else last_candidate(corpus, defect)
     fields["source"] = None if name else corpus.name_in_project(path)
     return writing.add(corpus, defect, role, path, fields, name=name, again=again)

@@ -6,6 +6,7 @@ import hashlib
 import os
 import unicodedata
 from collections.abc import Iterator
+from functools import partial
 from io import BufferedWriter, FileIO
 from pathlib import Path
 
@@ -63,22 +64,23 @@ def _file_digest(path: Path) -> str:
 
 
 def copy(source: Path, target: Path) -> None:
-    """Copy what `digest` covers. The copy can be written to, even if the source cannot."""
+    """Copy what `digest` covers. The copy can be run if the source can, and always be written to."""
     if not source.is_dir():
         return _copy_file(source, target)
     target.mkdir()
     for name, file in files_in(source):
         (target / name).parent.mkdir(parents=True, exist_ok=True)
         _copy_file(file, target / name)
-        (target / name).chmod(file.stat().st_mode | 0o200)
     return None
 
 
 def _copy_file(source: Path, target: Path) -> None:
     """`shutil.copyfile` takes three times as long on a small file, and a proof copies thousands."""
-    with FileIO(source) as reading, BufferedWriter(FileIO(target, "x")) as writing:
-        while chunk := reading.read(_CHUNK):
-            writing.write(chunk)
+    with FileIO(source) as reading:
+        create = partial(os.open, mode=0o666 | os.fstat(reading.fileno()).st_mode & 0o111)
+        with BufferedWriter(FileIO(target, "x", opener=create)) as writing:
+            while chunk := reading.read(_CHUNK):
+                writing.write(chunk)
 
 
 def digests_with_either_line_ending(path: Path) -> set[str]:

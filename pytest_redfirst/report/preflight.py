@@ -12,6 +12,9 @@ from ..errors import CorpusError
 
 
 def check(config: pytest.Config, corpus: Corpus, hidden: Corpus | None) -> None:
+    for kind in ("json", "markdown", "html"):
+        if str(config.getoption(f"redfirst_{kind}")).partition("::")[0].lower().endswith(".py"):
+            raise CorpusError(f"--redfirst-{kind} would overwrite a module. Give --redfirst-{kind}=FILE.")
     if config.option.redfirst_base is not None:
         from ..runner import base
 

@@ -32,7 +32,9 @@ _IDLE_MARKS = frozenset(("red_first", "parametrize", "xfail", "skipif", "usefixt
 def is_bare(gate: MarkerGate) -> bool:
     if not gate.fixture or not isinstance(gate.owner, pytest.Function):
         return False
-    hooks = gate.owner.ihook
+    config, hooks = gate.owner.config, gate.owner.ihook
+    if config.pluginmanager.has_plugin("faulthandler") and float(config.getini("faulthandler_timeout") or 0):
+        return False
     plugins = {
         each.function.__module__.partition(".")[0]
         for name in _HOOKS_AROUND_A_TEST

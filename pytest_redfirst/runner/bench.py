@@ -6,6 +6,7 @@ and whatever other plugins do for a test. Only its reports go nowhere.
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -22,6 +23,7 @@ from .neighbours import Neighbours
 from .options import Options
 from .redness import Witness
 from .scratch import Scratch
+from .tidying import close_what_it_left_open, in_the_same_folder
 
 # An xfail mark excuses a candidate, never a proof.
 _PROOF_OPTIONS = {"runxfail": True, "setupshow": False}
@@ -116,30 +118,29 @@ class Bench:
         """Run a plain function on a copy of `source`, within a test that is already running."""
         witness = Witness(options, artifact, self.corpus, test)
         witness.readings.own_reference = self.scratch.own_references(artifact)
-        copy = self.scratch.copy(source)
-        try:
-            with witness.readings, self.neighbours.restrained(test, witness):
-                try:
-                    check(copy)
-                finally:
-                    self.neighbours.inspect(test, witness)
-        except BaseException as error:
-            witness.saw(error)
-        finally:
-            self.scratch.discard(copy)
+        with self.scratch.lent(source) as copy, warnings.catch_warnings():
+            witness.watch(lambda: self._call(lambda: check(copy), test, witness))
         return witness.trial()
+
+    def _call(self, body: Callable[[], object], test: pytest.Function, witness: Witness) -> None:
+        with witness.readings, self.neighbours.restrained(test, witness), in_the_same_folder():
+            try:
+                body()
+            finally:
+                self.neighbours.inspect(test, witness)
 
     def hosted(self, gate: MarkerGate, case: Case, artifact: Artifact) -> Trial:
         """Run a case with fresh fixtures on a copy of the artifact, within the action of `host`."""
         witness = Witness(gate.options, artifact, self.corpus, case.item)
         witness.readings.own_reference = self.scratch.own_references(artifact)
-        with self.scratch.lent(artifact.path) as path:
+        with self.scratch.lent(artifact.path) as path, warnings.catch_warnings():
             offer = _Offer(str(gate.fixture), lambda: self.load_artifact(gate, path))
             clone = case.mould.clone(offer.stand_in(case))
             set_up, call, tear_down = internals.phases(clone, case.item)
             with witness.readings, self.neighbours.restrained(clone, witness):
                 if witness.watch(set_up, in_fixture=True):
-                    witness.watch(call)
+                    with in_the_same_folder():
+                        witness.watch(call)
                     self.neighbours.inspect(clone, witness)
                 witness.watch(tear_down, in_fixture=True)
             self.dependents.release(offer.stand_ins.values())
@@ -206,9 +207,19 @@ class Bench:
                 witness.saw_error("crash", f"a plugin failed the test: {report.longrepr}")
             if is_hidden:
                 report.outcome = "passed"
+                for error in raised:
+                    close_what_it_left_open(error)
             return report
 
-        relay = internals.Relay(clone, pytest_runtest_makereport=pytest_runtest_makereport)
+        def pytest_runtest_call(item: pytest.Item) -> None:
+            with in_the_same_folder():
+                relay.real.pytest_runtest_call(item=item)
+
+        relay = internals.Relay(
+            clone,
+            pytest_runtest_makereport=pytest_runtest_makereport,
+            pytest_runtest_call=pytest_runtest_call,
+        )
         if reports is None:
             internals.without_tracebacks(clone)
             muted = ("pytest_runtest_logreport", "pytest_exception_interact")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import hashlib
 import io
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ from ..corpus.reading import Corpus
 from ..corpus.records import Artifact
 from ..errors import CorpusError
 from ..signatures import suffix_for
+from ..verdicts import proof
+from ..verdicts.proof import Verdict
 
 LARGEST_KEPT = 64 << 20
 
@@ -80,6 +83,19 @@ class Candidate:
         if self.data is None or len(self.data) > LARGEST_KEPT:
             return {}
         return {self.shown_path(corpus): base64.b64encode(self.data).decode()}
+
+    def stranger_among(self, faced: Sequence[Artifact]) -> Verdict | None:
+        """A check of a folder is red on any file, and the reverse, unless an accepted one shows otherwise."""
+        if self.path and not self.path.exists():
+            return None
+        is_folder = bool(self.path and self.path.is_dir())
+        unlike = [artifact for artifact in faced if os.path.isdir(artifact.path) != is_folder]  # noqa: PTH112
+        if not unlike or any(artifact.role == "accepted" for artifact in unlike):
+            return None
+        # A check of a file crashes on a folder unless it means to take one, so beside files that red counts.
+        if not is_folder and len(unlike) < sum(artifact.role == "rejected" for artifact in faced):
+            return None
+        return proof.other_kind(unlike[0], is_folder=not is_folder)
 
     def twin_among(self, faced: Sequence[Artifact]) -> str:
         """Why it fails whatever the test says; empty if it does not."""

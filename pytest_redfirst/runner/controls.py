@@ -13,7 +13,7 @@ from .candidates import Candidate
 from .gates import Case, MarkerGate
 from .proving import Proved
 
-_PLAIN_KINDS = (os.PathLike, str, bytes, dict, list)
+_PLAIN_KINDS = (os.PathLike, str, bytes, dict, (list, tuple))
 
 
 class Controls:

@@ -59,7 +59,7 @@ class Engine:
             )
         try:
             errors = self._before_candidate(sitting)
-            with sitting.relay().in_place(), sitting.readings:
+            with sitting.relay().in_place(), sitting.readings, self._bench.neighbours.awaiting_verdict(item):
                 result = yield
             for error in filter(None, [*errors, *self._after_candidate(sitting, nextitem)]):
                 sitting.fail_teardown(error)

@@ -239,6 +239,9 @@ class Calls:
         if twin := candidate.twin_among(entry.proved.faced):
             entry.fault, entry.observed = twin, None
             refuse(twin)
+        if verdict := candidate.stranger_among(entry.proved.faced):
+            entry.proved.verdict = verdict
+            refuse(entry.refusal())
         if (
             candidate.path
             and candidate.sha256

@@ -170,6 +170,8 @@ class Marked:
         elif not entry.is_refused and not self.is_ordinary:
             if entry.candidate and outcome != "skipped":
                 entry.fault = entry.fault or entry.candidate.twin_among(proved.faced)
+            if outcome == "passed" and entry.candidate and not self.gate.options.load:
+                proved.verdict = entry.candidate.stranger_among(proved.faced) or proved.verdict
             if outcome == "passed" and not entry.fault and self._lacks_accepted:
                 try:
                     proved.verdict = self._control() or proved.verdict

@@ -10,6 +10,7 @@ from typing import Generic, Literal, Protocol, TypeVar
 import pytest
 
 from ..corpus import content
+from ..corpus.location import locate
 from ..corpus.reading import Corpus
 from ..corpus.records import Artifact
 from ..errors import CorpusError, RedfirstError
@@ -60,6 +61,8 @@ class Proved:
     """The cases that `only=` leaves with no rejected artifact."""
     never_red: list[str] = field(default_factory=list)
     hidden: hidden.Tally | None = None
+    first_reds: list[Artifact] = field(default_factory=list)
+    """For each assertion that was red, the first artifact that made it so."""
 
     def has_accepted(self, case: Contender) -> bool:
         return any(artifact.role == "accepted" and case.faces(artifact) for artifact in self.faced)
@@ -103,6 +106,9 @@ class Prover:
                     f"There is no corpus at {self._corpus.folder}. pytest's rootdir decides where it is."
                 )
                 empty = empty._replace(message=f"{empty.message} {nowhere}")
+                root, folder = locate(self._corpus.root)
+                if folder.exists() and root != self._corpus.root:
+                    empty = empty._replace(advice=f"Put an empty pytest.ini in {root}, or run pytest there.")
             return Proved(empty)
         if not cases:
             return Proved(Verdict("skipped"), ordinary=ordinary)
@@ -135,6 +141,7 @@ class Prover:
         progress: Progress | None,
     ) -> Proved:
         trials: dict[Artifact, dict[str, Trial]] = {}
+        first_red_at: dict[int, Artifact] = {}
 
         def run(group: Sequence[_Case], artifact: Artifact) -> bool:
             """True if all of them did as the artifact's role demands."""
@@ -142,6 +149,9 @@ class Prover:
             for case, trial in zip(facing, gate.run(facing, artifact) if facing else (), strict=True):
                 if trial["references"]:
                     self._mind_references(trial, case.id, artifact, anchored)
+                site = trial.pop("site", 0)
+                if trial["outcome"] == "red" and artifact.role == "rejected":
+                    first_red_at.setdefault(site, artifact)
                 trials.setdefault(artifact, {})[case.id] = trial
             wanted = "green" if artifact.role == "accepted" else "red"
             return all(trials[artifact][case.id]["outcome"] == wanted for case in facing)
@@ -179,7 +189,8 @@ class Prover:
                 "too-strict", "A deselected case fails on an accepted artifact.", "Run all cases."
             )
         never_red = [case.id for case in selected if case.id not in red | silent] if len(cases) > 1 else []
-        return Proved(verdict, outcomes, list(ordered), silent, never_red=never_red)
+        first_reds = list(dict.fromkeys(first_red_at.values()))
+        return Proved(verdict, outcomes, list(ordered), silent, never_red=never_red, first_reds=first_reds)
 
     def _mind_references(
         self, trial: Trial, case: str, artifact: Artifact, anchored: set[tuple[str, str]]
@@ -199,12 +210,13 @@ class Prover:
 
 
 def _worn_out(gate: Proving[_Case], proved: Proved) -> Verdict | None:
-    """One red is tried again. A check that reports each fault only once would pass the candidate's."""
-    caught = next((each for each in proved.outcomes if each["role"] == "rejected"), None)
-    if caught is None:
-        return None
-    artifact = next(each for each in proved.faced if (each.role, each.name) == ("rejected", caught["name"]))
-    heard = [case for case in gate.cases if case.selected or case.id in caught["red_cases"]]
-    cases = [case for case in heard if case.faces(artifact) and case.id not in proved.abstainers]
-    is_green = all(trial["outcome"] == "green" for trial in gate.run(cases, artifact))
-    return proof.worn_out(artifact.name) if is_green else None
+    """Reds are tried again. A check that reports each fault only once would pass the candidate's."""
+    red_on = {each["name"]: each["red_cases"] for each in proved.outcomes if each["role"] == "rejected"}
+    for artifact in proved.first_reds:
+        red = red_on[artifact.name]
+        heard = [case for case in gate.cases if case.selected or case.id in red]
+        cases = [case for case in heard if case.faces(artifact) and case.id not in proved.abstainers]
+        again = zip(cases, gate.run(cases, artifact), strict=True)
+        if any(case.id in red and trial["outcome"] == "green" for case, trial in again):
+            return proof.worn_out(artifact.name)
+    return None

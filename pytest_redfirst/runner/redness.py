@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import takewhile
 from pathlib import Path
+from traceback import walk_tb
 from types import FrameType
 
 import pytest
@@ -21,6 +22,7 @@ from ..measurement import Readings
 from ..verdicts.results import Cause, Observed, Outcome, Trial
 from .options import Options
 from .scratch import without_folders
+from .tidying import close_what_it_left_open
 
 LONGEST_MESSAGE = 2000
 MOST_READINGS = 200
@@ -45,6 +47,7 @@ class Witness:
         self._corpus = corpus
         self._test = test
         self._failures: list[str] = []
+        self._sites: list[object] = []
         self._error: tuple[Cause, str] | None = None
 
     def watch(self, action: Callable[[], object], *, in_fixture: bool = False) -> bool:
@@ -53,6 +56,7 @@ class Witness:
             action()
         except BaseException as error:
             self.saw(error, in_fixture=in_fixture)
+            close_what_it_left_open(error)
             return False
         return True
 
@@ -60,11 +64,12 @@ class Witness:
         for error in _leaves(raised):
             if isinstance(error, KeyboardInterrupt | pytest.exit.Exception):
                 raise error
-            frames = list(_frames(error))
+            frames = [frame for frame, _ in walk_tb(error.__traceback__)]
             if cause := self._cause(error, frames, in_fixture):
                 self.saw_error(cause, _described(error, frames, self._corpus))
             else:
                 self._failures.append(message_of(error))
+                self._sites += [(id(frame.f_code), line) for frame, line in walk_tb(error.__traceback__)]
 
     def saw_error(self, cause: Cause, message: str) -> None:
         self._error = self._error or (cause, message)
@@ -77,7 +82,8 @@ class Witness:
             outcome, (cause, message) = "error", self._error
         elif self._failures and (mismatch := self._other_reason(message)):
             outcome, cause, message = "error", "other-reason", f"{mismatch}: {message}"
-        return {**observed(self.readings, message, self._corpus), "outcome": outcome, "cause": cause}
+        seen = observed(self.readings, message, self._corpus)
+        return {**seen, "outcome": outcome, "cause": cause, "site": hash(tuple(self._sites))}
 
     def _cause(self, error: BaseException, frames: list[FrameType], in_fixture: bool) -> Cause:
         unittest = sys.modules.get("unittest")
@@ -86,6 +92,8 @@ class Witness:
         if isinstance(error, pytest.fail.Exception) and "pytest_timeout" in map(_package, frames[-2:]):
             return "timeout"
         if isinstance(error, RedfirstError | pytest.xfail.Exception):
+            return "crash"
+        if any(frame.f_code.co_name == "async_fail" for frame in frames[-2:]):
             return "crash"
         if in_fixture or any(frame.f_code.co_name in _FIXTURE_FRAMES for frame in frames):
             return "fixture"
@@ -174,13 +182,6 @@ def _leaves(error: BaseException) -> Iterable[BaseException]:
     if isinstance(error, BaseExceptionGroup):
         return [leaf for each in error.exceptions for leaf in _leaves(each)]
     return [error]
-
-
-def _frames(error: BaseException) -> Iterator[FrameType]:
-    traceback = error.__traceback__
-    while traceback:
-        yield traceback.tb_frame
-        traceback = traceback.tb_next
 
 
 def _package(frame: FrameType) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -151,14 +152,16 @@ class Sitting:
             self._tell_hooks(refusal)
 
     def _tell_hooks(self, refusal: Callable[[], None]) -> None:
-        """Plugins that skip what depends on a failed test learn of it while reports are made.
+        """Reporters, and plugins that skip what depends on a failed test, listen while reports are made.
 
-        It is told as a failed setup, where a hook cannot count on the test's fixtures.
+        A hook may stumble, since the test's fixtures are gone. Then the others still hear of a failed setup,
+        where none can count on fixtures.
         """
         self.item.__dict__["funcargs"] = {}
-        with suppress(LookupError, AttributeError):
-            call = pytest.CallInfo.from_call(refusal, "setup")
-            self.item.ihook.pytest_runtest_makereport(item=self.item, call=call)
+        for when in ("call", "setup"):
+            with suppress(Exception), warnings.catch_warnings(action="ignore"):
+                call = pytest.CallInfo.from_call(refusal, when)
+                self.item.ihook.pytest_runtest_makereport(item=self.item, call=call)
 
     def publish(self) -> None:
         payload: dict[str, Any] = {"gates": [], "files": {}}

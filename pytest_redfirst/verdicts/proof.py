@@ -118,7 +118,21 @@ def keyed_on_place(trial: Trial) -> Verdict:
         "broken",
         "The gate passes the candidate where it lies, and fails on a copy of it under a neutral name. So it "
         f"depends on a name, a path or neighbouring files, and its reds prove nothing.\n  {_said(trial)}",
-        "Judge the content alone. If the check needs several files, make their folder the candidate.",
+        "Judge the content alone. If the check needs several files, make their folder the candidate. "
+        "A copy has no empty folders.",
+    )
+
+
+def other_kind(stranger: Artifact, *, is_folder: bool) -> Verdict:
+    recorded, wanted = ("folder", "file") if is_folder else ("file", "folder")
+    again = command(
+        "redfirst", "reject", stranger.defect, "PATH", "--replaces", stranger.name, "--reason", "..."
+    )
+    return Verdict(
+        "broken",
+        f"The rejected {stranger.name} is a {recorded} and the candidate is a {wanted}, so that red may say "
+        "nothing of the defect.",
+        f"Narrow the gate with only=, accept a good {recorded}, or record the {wanted}:\n  {again}",
     )
 
 
@@ -171,7 +185,7 @@ def _sharpen(defect: str, faces: str) -> str:
     if faces == "code":
         return "Make the test fail on that code: assert on a case that it gets wrong."
     advice = "Make the check fail on it: measure the defect itself, or tighten the limit."
-    return f"{advice} To have one written:\n  {command('redfirst', 'suggest', defect)}"
+    return f"{advice} For a font or picture, have one written:\n  {command('redfirst', 'suggest', defect)}"
 
 
 def _mend(defect: str, error: ArtifactResult) -> str:

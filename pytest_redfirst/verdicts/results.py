@@ -35,6 +35,8 @@ class Trial(Observed):
     outcome: Outcome
     cause: Cause
     """Why the outcome is an error."""
+    site: NotRequired[int]
+    """Equal for reds that came from the same lines. The prover takes it off."""
 
 
 class ArtifactResult(Trial):
@@ -87,7 +89,7 @@ def unobserved(message: str = "") -> Observed:
 
 
 def error_trial(cause: Cause, message: str) -> Trial:
-    return {**unobserved(message), "outcome": "error", "cause": cause}
+    return {**unobserved(message), "outcome": "error", "cause": cause, "site": 0}
 
 
 def closest(measurements: Iterable[Mapping[str, Any]]) -> Measurement | None:

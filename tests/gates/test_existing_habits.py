@@ -1,5 +1,7 @@
 """What suites already do in their tests and hooks must neither break a proof nor earn one."""
 
+import sys
+
 import pytest
 
 GATE = """
@@ -156,3 +158,38 @@ def test_text_that_happens_to_name_a_folder_is_text(project):
         def test_it(word): assert "teh" not in word
     """)
     assert project.pytest().verdicts == [("proven", "passed")]
+
+
+def test_a_report_option_that_swallows_the_next_argument_overwrites_no_test(project):
+    module = project.tests("def test_it(): pass")
+    before = module.read_bytes()
+    run = project.pytest("--redfirst-html", "tests/test_gate.py")
+    assert (run.code, module.read_bytes()) == (pytest.ExitCode.USAGE_ERROR, before)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no executable bit")
+def test_a_recorded_program_can_still_be_run(project):
+    for word in ("bad", "good"):
+        project.write("tool.sh", f"#!/bin/sh\necho {word}").chmod(0o755)
+        if word == "bad":
+            project.redfirst("reject", "rude", "tool.sh", "--reason", "It is rude")
+    project.tests("""
+        import subprocess
+        @red_first("rude", candidate="tool.sh")
+        def test_it(artifact): assert subprocess.check_output([artifact]) == b"good\\n"
+    """)
+    assert project.pytest().verdicts == [("proven", "passed")]
+
+
+def test_a_run_from_a_subfolder_of_an_unconfigured_project_says_how_to_find_the_corpus(project, monkeypatch):
+    project.drop("typo", "rejected", first="teh")
+    project.tests('@red_first("typo", candidate="page.txt")\ndef test_it(artifact): pass')
+    (project.root / "pytest.ini").unlink()
+    monkeypatch.chdir("tests")
+    assert f"empty pytest.ini in {project.root}" in project.pytest().gates[0]["advice"]
+
+
+def test_a_path_in_the_place_of_the_defect_is_not_taken_for_its_name(project):
+    project.write("orders.csv", "id")
+    done = project.redfirst("reject", "orders.csv", "--reason", "No total")
+    assert (done.exit_code, "Name the defect first" in done.output) == (2, True)

@@ -109,3 +109,75 @@ def test_selecting_a_defect_that_is_not_on_record_offers_the_near_name(project):
     run = project.pytest("--redfirst-defect=tpyo")
     assert run.code == pytest.ExitCode.USAGE_ERROR
     assert "Did you mean typo?" in run.text
+
+
+def test_each_assertion_that_was_red_is_tried_again(project):
+    project.drop("typo", "rejected", earlier="an adress")
+    project.write("build/page.txt", "teh start")
+    project.tests(f"""{WARNS_ONCE}
+    {MARKER}
+    def test_it(artifact):
+        assert "adress" not in artifact.read_text()
+        check(artifact)
+    """)
+    run = project.pytest()
+    assert run.verdicts == [("broken", "not-run")]
+    assert "was red on first.txt" in run.text
+
+
+@pytest.mark.parametrize("style", ["bare", "fixture", "gate"])
+def test_one_artifacts_warning_filter_does_not_make_the_next_red(project, style):
+    project.drop("typo", "rejected", second="recieve")
+    test = STYLES[style].replace("tmp_path", "monkeypatch").replace('txt")', 'txt", raises=UserWarning)')
+    project.tests(f"""
+    import warnings
+    def check(path):
+        warnings.warn("harmless")
+        warnings.simplefilter("error")
+        if "teh" in path.read_text():
+            warnings.warn("typo")
+    {test.replace("gate('", "gate.using(raises=UserWarning)('")}""")
+    assert project.pytest("-W", "default").verdicts == [("blind", "not-run")]
+
+
+@pytest.mark.parametrize("style", ["bare", "hosted", "fixture", "gate"])
+def test_a_body_that_an_expected_red_cut_short_harms_no_later_test(project, style):
+    test = STYLES.get(style) or STYLES["fixture"].replace("tmp_path", "monkeypatch")
+    project.tests(f"""
+    import gc, os
+    def check(path):
+        before, file = os.getcwd(), open(path)
+        os.chdir(path.parent)
+        assert "teh" not in file.read()
+        file.close()
+        os.chdir(before)
+    {test}
+    def test_later():
+        gc.collect()
+        assert os.path.exists("pytest.ini")
+    """)
+    run = project.pytest("-W", "error", apart=True)
+    assert (run.code, run.outcomes) == (0, {"passed": 2})
+
+
+def test_each_artifact_has_its_own_faulthandler_timeout(project):
+    project.drop("typo", "rejected", second="teh")
+    project.write(
+        "conftest.py",
+        """
+        import faulthandler
+        timers = []
+        faulthandler.dump_traceback_later = lambda *_, **__: timers.append(None)
+        """,
+    )
+    project.tests(f"""
+        import conftest
+        seen = set()
+        {MARKER}
+        def test_it(artifact):
+            if len(conftest.timers) in seen:
+                raise RuntimeError("under the timer of the run before")
+            seen.add(len(conftest.timers))
+            assert "teh" not in artifact.read_text()
+    """)
+    assert project.pytest("-o", "faulthandler_timeout=60", apart=True).verdicts == [("proven", "passed")]

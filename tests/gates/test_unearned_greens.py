@@ -309,3 +309,21 @@ def test_an_assertion_in_a_fixtures_teardown_is_not_red(project):
         def test_it(checked_later): pass
     """)
     refused(project.pytest(), "broken", "fixture")
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        '@red_first("typo", candidate="build")\ndef test_it(artifact): check(artifact)',
+        'def test_it(gate): gate("typo", check, "build")',
+    ],
+)
+def test_a_rejected_file_does_not_prove_a_gate_on_a_folder(project, test):
+    project.write("tests/redfirst/typo/accepted/site/page.txt", "a good end")
+    project.tests(f'def check(site): assert (site / "page.txt").exists()\n{test}')
+    refused(project.pytest(), "broken", "first.txt is a file", "folder")
+
+
+def test_pytests_refusal_of_an_async_test_is_not_red(project):
+    project.tests(f"{MARKER}\nasync def test_it(artifact): pass")
+    refused(project.pytest(), "broken", "async def")

@@ -25,6 +25,7 @@ _MODULES = {
     "inline_snapshot.pytest_plugin": "inline_snapshot",
     "pytest_mpl.plugin": "mpl",
     "pytest_check.plugin": "check",
+    "allure_pytest.listener": "allure",
     "hypothesis": "hypothesis",
     "unittest": "unittest",
 }
@@ -50,6 +51,9 @@ class Neighbour:
 
     def restrain(self, test: pytest.Function, witness: Witness, patch: pytest.MonkeyPatch) -> None:
         """Called before a proof run. What `patch` changes is undone after it."""
+
+    def await_verdict(self, test: pytest.Function, patch: pytest.MonkeyPatch) -> None:
+        """Called before the real test. What `patch` changes is undone as its protocol ends."""
 
     def inspect(self, test: pytest.Function, witness: Witness) -> None:
         """Called when the test's body has run, before its failure is judged."""
@@ -81,6 +85,14 @@ class Neighbours:
     def write_baselines(self) -> None:
         for neighbour in self._present:
             neighbour.write_baselines()
+
+    @contextmanager
+    def awaiting_verdict(self, test: pytest.Item) -> Iterator[None]:
+        with pytest.MonkeyPatch.context() as patch:
+            for neighbour in self._present:
+                if isinstance(test, pytest.Function) and neighbour.concerns(test):
+                    neighbour.await_verdict(test, patch)
+            yield
 
     def restrained(self, test: pytest.Function, witness: Witness) -> AbstractContextManager[None]:
         concerned = [neighbour for neighbour in self._present if neighbour.concerns(test)]

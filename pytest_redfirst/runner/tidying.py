@@ -1,0 +1,28 @@
+"""An expected red cuts a test's body short. What it had no time to undo must not reach the next run."""
+
+from __future__ import annotations
+
+import inspect
+import os
+import warnings
+from contextlib import AbstractContextManager, chdir, suppress
+
+_CAN_RESUME = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+
+
+def in_the_same_folder() -> AbstractContextManager[None]:
+    return chdir(os.curdir)
+
+
+def close_what_it_left_open(error: BaseException) -> None:
+    """Free its frames' variables now. Left to the collector, an open file would warn in some other test."""
+    with warnings.catch_warnings(action="ignore", category=ResourceWarning):
+        traceback = error.__traceback__
+        while traceback:
+            # Clearing a frame that only waits, such as an event loop's task, would end it.
+            if not traceback.tb_frame.f_code.co_flags & _CAN_RESUME:
+                with suppress(RuntimeError):
+                    traceback.tb_frame.clear()
+                    # Before Python 3.13 a failed assert leaves a copy of them, which reading this renews.
+                    len(traceback.tb_frame.f_locals)
+            traceback = traceback.tb_next
