@@ -9,6 +9,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -118,16 +119,19 @@ class Bench:
         """Run a plain function on a copy of `source`, within a test that is already running."""
         witness = Witness(options, artifact, self.corpus, test)
         witness.readings.own_reference = self.scratch.own_references(artifact)
-        with self.scratch.lent(source) as copy, warnings.catch_warnings():
-            witness.watch(lambda: self._call(lambda: check(copy), test, witness))
+        with (
+            self.scratch.lent(source) as copy,
+            warnings.catch_warnings(),
+            witness.readings,
+            self.neighbours.restrained(test, witness),
+        ):
+            self._call(partial(check, copy), test, witness)
         return witness.trial()
 
     def _call(self, body: Callable[[], object], test: pytest.Function, witness: Witness) -> None:
-        with witness.readings, self.neighbours.restrained(test, witness), in_the_same_folder():
-            try:
-                body()
-            finally:
-                self.neighbours.inspect(test, witness)
+        with in_the_same_folder():
+            witness.watch(body)
+        self.neighbours.inspect(test, witness)
 
     def hosted(self, gate: MarkerGate, case: Case, artifact: Artifact) -> Trial:
         """Run a case with fresh fixtures on a copy of the artifact, within the action of `host`."""
@@ -139,9 +143,7 @@ class Bench:
             set_up, call, tear_down = internals.phases(clone, case.item)
             with witness.readings, self.neighbours.restrained(clone, witness):
                 if witness.watch(set_up, in_fixture=True):
-                    with in_the_same_folder():
-                        witness.watch(call)
-                    self.neighbours.inspect(clone, witness)
+                    self._call(call, clone, witness)
                 witness.watch(tear_down, in_fixture=True)
             self.dependents.release(offer.stand_ins.values())
         return witness.trial()

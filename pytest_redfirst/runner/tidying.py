@@ -6,6 +6,7 @@ import inspect
 import os
 import warnings
 from contextlib import AbstractContextManager, chdir, suppress
+from traceback import walk_tb
 
 _CAN_RESUME = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 
@@ -17,12 +18,10 @@ def in_the_same_folder() -> AbstractContextManager[None]:
 def close_what_it_left_open(error: BaseException) -> None:
     """Free its frames' variables now. Left to the collector, an open file would warn in some other test."""
     with warnings.catch_warnings(action="ignore", category=ResourceWarning):
-        traceback = error.__traceback__
-        while traceback:
+        for frame, _ in walk_tb(error.__traceback__):
             # Clearing a frame that only waits, such as an event loop's task, would end it.
-            if not traceback.tb_frame.f_code.co_flags & _CAN_RESUME:
+            if not frame.f_code.co_flags & _CAN_RESUME and frame.f_globals.get("__package__") != __package__:
                 with suppress(RuntimeError):
-                    traceback.tb_frame.clear()
-                    # Before Python 3.13 a failed assert leaves a copy of them, which reading this renews.
-                    len(traceback.tb_frame.f_locals)
-            traceback = traceback.tb_next
+                    frame.clear()
+                    # Before Python 3.13 a failed assert leaves a copy of the variables, which a read renews.
+                    len(frame.f_locals)
