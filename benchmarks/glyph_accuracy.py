@@ -18,8 +18,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from fontTools.pens.recordingPen import RecordingPen
+from fontTools.ttLib import TTFont
+
 from pytest_redfirst import glyphs
 from pytest_redfirst.errors import CannotMeasure
+from pytest_redfirst.glyphs.charsets import EVERYTHING
 from pytest_redfirst.measurement import CheckFailed
 
 from . import glyph_seeds as seeds
@@ -86,18 +90,30 @@ def _names_it(checker: Checker, font: bytes, char: str, known: set[tuple[str, st
         return False
 
 
+def _passes(path: Path, chars: glyphs.CharSet) -> bool:
+    """A font that is refused as damaged has not passed."""
+    try:
+        return not _faults(glyphs.assert_consistent, path, chars, location={})
+    except CannotMeasure:
+        return False
+
+
 def _sound_trials(sample: Sample) -> Iterator[tuple[str, bool]]:
-    drawn = set(glyphs.measure(sample.path))
+    with TTFont(sample.path, lazy=True) as font:
+        glyph_set, cmap = font.getGlyphSet(), font.getBestCmap()
+        inked = set()
+        for char in (char for char in EVERYTHING if ord(char) in cmap):
+            glyph_set[cmap[ord(char)]].draw(pen := RecordingPen())
+            inked |= {char} if pen.value else set()
     for chars in (glyphs.CYRILLIC, glyphs.GREEK, glyphs.FIGURES, glyphs.SYMBOLS):
-        if set(chars.basic) <= drawn:
-            faults = _faults(glyphs.assert_consistent, sample.path, chars, location={})
-            yield f"{chars.name.title()}: sound font passes", not faults
+        if set(chars.basic) <= inked:
+            yield f"{chars.name.title()}: sound font passes", _passes(sample.path, chars)
 
 
 def _seeded_trials(sample: Sample, faces: dict[Sample, seeds.Typeface]) -> Iterator[tuple[str, bool]]:
     face, chance = faces[sample], random.Random(sample.path.name)
     for script in (glyphs.CYRILLIC, glyphs.GREEK):
-        if not set(script.basic) <= face.drawings.keys():
+        if not face.draws(script.basic):
             continue
         name, own = script.name.title(), seeds.own_letters(script)
         known = _faults(glyphs.assert_consistent, face.seeded(seeds.taller(0), ""), script)
@@ -132,7 +148,7 @@ def _donor(sample: Sample, faces: dict[Sample, seeds.Typeface], script: glyphs.C
             for other, face in faces.items()
             if other.family != sample.family
             and (face.latin.slant > 4) == (faces[sample].latin.slant > 4)
-            and set(script.basic) <= face.drawings.keys()
+            and face.draws(script.basic)
         ]
     )
 

@@ -53,8 +53,11 @@ class Typeface:
                     pen = DecomposingRecordingPen(glyph_set)
                     glyph_set[cmap[ord(char)]].draw(pen)
                     self.drawings[char] = Drawing(pen.value, glyph_set[cmap[ord(char)]].width)
-        self.latin = glyphs.measure(path, "nuhHxX")
         self._compiled = {char: self._compile(drawing) for char, drawing in self.drawings.items()}
+        self.latin = glyphs.measure(self._build(self._compiled), "nuhHxX")
+
+    def draws(self, chars: str) -> bool:
+        return all(char in self.drawings and self.drawings[char].commands for char in chars)
 
     def stem(self, char: str) -> float:
         return next(stem for model in ("H" if char.isupper() else "nuh") if (stem := self.latin[model].stem))
