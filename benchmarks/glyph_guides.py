@@ -109,7 +109,7 @@ def _rule(goal: Goal, cases: Sequence[Case]) -> Rule:
     lowest = goal.lowest_limit if cases[0].char in _BASIC else goal.aspect.rare
     # Greek keeps to its guides less closely, so what the families at hand show says less about the next.
     if cases[0].script == "Greek":
-        lowest, goal = max(lowest, 0.66 * goal.fault), goal._replace(false_alarm=1.5 * goal.false_alarm)
+        lowest, goal = max(lowest, 0.72 * goal.fault), goal._replace(false_alarm=1.5 * goal.false_alarm)
     limits = np.append(np.linspace(lowest, 1.1 * goal.fault, 100), np.inf)[:, None]
 
     def past(amounts: np.ndarray) -> np.ndarray:

@@ -67,6 +67,10 @@ class Group:
         twin = self.models.get(TWINS.get(glyph.base, ""))
         return twin is not None and twin.drawing == glyph.drawing
 
+    def may_squash(self, glyph: Glyph) -> bool:
+        """A monospaced typeface may shorten a capital to get its accent into the cell."""
+        return self.kind == "capital" and glyph.base != glyph.char and bool(self.instance.cell)
+
     def among(self, chars: str) -> list[Glyph]:
         """These models, or all of them if they are the user's choice."""
         return [self.models[char] for char in (self.models if self.like else chars) if char in self.models]

@@ -17,7 +17,7 @@ from typing import NamedTuple, TypedDict
 
 import numpy as np
 
-from .charsets import unique
+from .charsets import script_of, unique
 from .glyph import Glyph
 from .groups import TWINS, Group
 from .instance import Instance
@@ -29,7 +29,9 @@ _SAME = 0.004
 """A size this near a Latin guide's was meant to be the same."""
 _ROUNDING = 0.0025
 """So much of the em is no difference, even if it is a tenth of a hairline."""
-_TOPS = {"ф": "its bowl's top at", "Ф": "its top, less its depth below the baseline, at"}
+_GREEK_DRIFT = 0.25
+"""Greek lower case may have a height and a weight of its own, which is judged as a set."""
+_TOPS = {"ф": "its bowl's top, less its overshoot, at", "Ф": "its top, less its depth below the baseline, at"}
 
 Sizes = Mapping[str, float]
 """One measure of many letters, in font units."""
@@ -52,18 +54,20 @@ class Aspect(NamedTuple):
     measures: Mapping[str, Callable[[Glyph, Instance], float | None]]
 
 
-def bowl_top(glyph: Glyph, instance: Instance) -> float:
-    box = glyph.body_bounds
+def bowl_of(glyph: Glyph, instance: Instance) -> tuple[float, float]:
+    """The bottom and top of the bowl of ф or б."""
+    box, x_height = glyph.body_bounds, instance.x_height or glyph.body_bounds.top
     runs = scan([glyph.body], [(box.left, box.right)], 40, upright=True)
-    bowls = (runs.ends[1] < 1.12 * (instance.x_height or box.top)) & (np.abs(runs.slopes[1]) < 0.3)
-    return float(runs.ends[1][bowls].max()) if bowls.any() else box.top
+    on_a_bowl = (np.abs(runs.ends - x_height / 2) < 0.62 * x_height) & (np.abs(runs.slopes) < 0.3)
+    bottoms, tops = runs.ends[0][on_a_bowl[0]].tolist(), runs.ends[1][on_a_bowl[1]].tolist()
+    return min(bottoms, default=0), max(tops, default=box.top)
 
 
 def _top(glyph: Glyph, instance: Instance) -> float:
-    """The stem of ф is as long as its designer likes. That of Ф may pass both lines, by as much at each."""
+    """The bowl of ф and the stem of Ф may miss both lines, but then by as much at each."""
     box = glyph.body_bounds
     if glyph.base == "ф":
-        return bowl_top(glyph, instance)
+        return sum(bowl_of(glyph, instance))
     return box.top + box.bottom if glyph.base == "Ф" and -0.1 * box.top < box.bottom < 0 else box.top
 
 
@@ -123,13 +127,14 @@ class Comparison(NamedTuple):
 def compare(aspect: Aspect, rule: Rule, char: str, sizes: Mapping[str, Sizes], em: int) -> Comparison | None:
     """The median excess of the measures. It is told by the first, and is None if two find no fault."""
     sign, excesses, told = aspect.sign, [], None
+    drift = _GREEK_DRIFT if char.islower() and script_of(char) == "Greek" else aspect.drift
     for measure, ratios in rule["guides"].items():
         known = sizes[measure]
         foretold = [(sign * known[c] * ratio, c) for c, ratio in ratios.items() if c in known]
         if char not in known or not (by_latin := [each for each in foretold if each[1].isascii()]):
             continue
         size, (kindest, guide), (kindest_latin, latin) = known[char], max(foretold), max(by_latin)
-        expected = sign * min(kindest, kindest_latin * (1 + sign * aspect.drift))
+        expected = sign * min(kindest, kindest_latin * (1 + sign * drift))
         excess = sign * (size / expected - 1)
         is_noise = abs(size - expected) < _ROUNDING * em or abs(size / known[latin] - 1) < _SAME
         excesses.append(min(excess, 0) if is_noise else excess)
@@ -140,7 +145,7 @@ def compare(aspect: Aspect, rule: Rule, char: str, sizes: Mapping[str, Sizes], e
 
 
 def _rule_for(aspect: Aspect, glyph: Glyph, group: Group) -> Rule | None:
-    if glyph.is_joined_to_accent or group.is_copied(glyph):
+    if glyph.is_joined_to_accent or group.is_copied(glyph) or (aspect is HEIGHT and group.may_squash(glyph)):
         return None
     if twin := TWINS.get(glyph.base):
         # у and Υ may be drawn with other strokes than their twins.

@@ -45,7 +45,7 @@ _SHAPES = [
 ]
 _FORMS = {char: [form for chars, form in _SHAPES if char in chars] for chars, _ in _SHAPES for char in chars}
 _FREE = "бфђћЂЋfΩ"
-_MAY_TOWER = "зэєЗЭЄФΦΨΔΛΩATZz"
+_MAY_TOWER = "зэєЗЭЄФΦΨΔΛΞΣΩATZz"
 _MAY_CURVE = "вжкяЖК"
 _PLAINEST = "ницшчыБГПИЦШΓΠΞΣ"
 _SYMBOLS = dict.fromkeys("!?()[]{}/\\§", "HOhl") | dict.fromkeys("&%#$€£¥₽₴№@", "xHOhl")
@@ -94,13 +94,13 @@ def _letters(group: Group) -> Iterator[Deviation]:
         base, top, part = glyph.base, glyph.body_bounds.top, "top"
         x_height = group.instance.x_height or top
         if base == "ф":
-            top, part = guides.bowl_top(glyph, group.instance), "bowl's top"
+            top, part = guides.bowl_of(glyph, group.instance)[1], "bowl's top"
         # Of an unknown letter, or one that is joined to its accent, we can only say that it reaches the line.
         forms = _forms(group, glyph, zones) or [line]
         if base not in _FORMS or glyph.is_joined_to_accent:
             forms = [Range({**zone.values, "itself": max([top, *zone.values.values()])}) for zone in forms]
         if deviation := _closest(_ONE, char, top, forms, part):
-            free = group.is_free or base in _FREE or base not in group.alphabet
+            free = group.is_free or base in _FREE or base not in group.alphabet or group.may_squash(glyph)
             rises = base == "д" and top > 1.2 * x_height
             towers = deviation.amount > 0 and (base in _MAY_TOWER or base != char)
             yield deviation._replace(gauge=_ONE_FREE) if free or rises or towers else deviation
@@ -116,7 +116,7 @@ def _stunted(group: Group, glyph: Glyph) -> Deviation | None:
     """The flag of б ends at any height, but not under capitals and ascenders while its bowl is low too."""
     o, tall = group.models.get("o"), _tops(group.instance.inked("bdfH").values())
     found = _closest(_STUNTED, glyph.char, glyph.body_bounds.top, [tall])
-    if o and found and found.amount < 0 and guides.bowl_top(glyph, group.instance) <= 0.95 * o.bounds.top:
+    if o and found and found.amount < 0 and guides.bowl_of(glyph, group.instance)[1] <= 0.95 * o.bounds.top:
         return found
     return None
 

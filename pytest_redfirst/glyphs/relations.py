@@ -54,7 +54,11 @@ def _copies(group: Group) -> Iterator[Deviation]:
 def _accent(instance: Instance, glyph: Glyph) -> Iterator[_Fault]:
     above = any(unicodedata.combining(mark) == 230 for mark in unicodedata.normalize("NFD", glyph.char))
     if above and (base := instance.inked(glyph.base).get(glyph.base)):
-        rise = glyph.bounds.top - min(base.body_bounds.top, glyph.body_bounds.top)
+        line = min(base.body_bounds.top, glyph.body_bounds.top)
+        if glyph.char.islower() and len(glyph.contours) > len(base.contours):
+            # The accent of a Bulgarian ќ stands beside its ascender.
+            line = min(line, instance.x_height or line)
+        rise = glyph.bounds.top - line
         yield (
             min(max(1 - rise / (0.06 * instance.em), 0), 1),
             f"its accent rises {rise:.0f} units above {glyph.base}",

@@ -63,6 +63,30 @@ def test_a_be_whose_flag_and_bowl_are_both_low_is_short():
     assert blamed(glyphs.assert_height, font(680, 470), "б") == {"б"}
 
 
+def test_an_accent_may_stand_beside_a_bulgarian_ascender():
+    advance, contours = gate(740)
+    letters = {"н": None, "п": None, "к": (advance, contours)}
+    glyphs.assert_structure(drawn(letters | {"ќ": (advance, [*contours, box(540, 580, 590, 750)])}), "ќ")
+    assert blamed(glyphs.assert_structure, drawn(letters | {"ќ": (advance, contours)}), "ќ") == {"ќ"}
+
+
+def test_only_a_monospaced_typeface_may_squash_a_capital_under_its_accent():
+    advance, contours = gate(630)
+    letters = {"Й": (advance, [*contours, box(200, 680, 400, 760)])} | dict.fromkeys("ilm", gate(500))
+    letters["И"] = gate(700)
+    glyphs.assert_height(drawn(letters), "Й")
+    assert blamed(glyphs.assert_height, drawn(letters | {"i": (300, gate(500)[1])}), "Й") == {"Й"}
+
+
+def test_the_bowl_of_ef_may_stop_short_of_both_lines_alike():
+    def font(bottom, top):
+        ef = 600, [box(260, -200, 340, 740), box(50, bottom, 550, top)]
+        return drawn(dict.fromkeys(string.ascii_lowercase, gate(500)) | {"ф": ef})
+
+    glyphs.assert_height(font(25, 475), "ф")
+    assert blamed(glyphs.assert_height, font(0, 470), "ф") == {"ф"}
+
+
 def test_the_arms_of_an_upsilon_are_not_taken_for_its_accent():
     upsilon = 600, [box(260, 0, 340, 330), box(100, 320, 500, 700), box(0, 560, 60, 720)]
     glyphs.assert_height(drawn({"Ύ": upsilon}), "Ύ")
