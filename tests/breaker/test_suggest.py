@@ -85,6 +85,18 @@ def test_a_conftest_offers_a_check_of_its_own_and_its_limit_is_put_in_the_gap(lo
     assert verdicts(project, done) == [("proven", "passed")]
 
 
+@pytest.mark.parametrize(("most", "is_tried"), [(40, False), (100, True)])
+def test_a_last_resort_is_tried_only_if_nothing_else_separates(loop, most, is_tried):
+    project = loop.project
+    proposals = f"[Proposal(assert_brief, ({most},)), Proposal(leave_a_trace, last_resort=True)]"
+    trace = "def leave_a_trace(path):\n    open('tried', 'w').close()\n"
+    project.write("tests/conftest.py", CONFTEST.format(proposals=proposals) + trace)
+    project.drop(DEFECT, "rejected", long="x" * 90)
+    project.drop(DEFECT, "accepted", short="x" * 20)
+    loop.run("suggest", "--candidate", loop.build("brief"))
+    assert (project.root / "tried").exists() == is_tried
+
+
 @pytest.mark.parametrize(
     ("proposals", "cause"),
     [

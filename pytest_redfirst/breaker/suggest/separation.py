@@ -57,15 +57,28 @@ class Separation:
         self.defect, self.corpus = defect, corpus
         self.accepted = defect.live("accepted")
         self.complaint = complaint
-        self._tried: list[tuple[Proposal, dict[Artifact, Trial]]] = [(each, {}) for each in proposals]
+        self._tried: list[tuple[Proposal, dict[Artifact, Trial]]] = []
+        self._last_resorts = [each for each in proposals if each.last_resort]
+        self._try([each for each in proposals if not each.last_resort])
+
+    def _try(self, proposals: Sequence[Proposal]) -> None:
+        tried: list[tuple[Proposal, dict[Artifact, Trial]]] = [(each, {}) for each in proposals]
         # One artifact after another, because the checkers keep the last few files decoded.
-        for artifact in defect.live():
-            for proposal, trials in self._tried:
-                trials[artifact] = try_on(proposal, artifact, corpus)
+        for artifact in self.defect.live():
+            for proposal, trials in tried:
+                trials[artifact] = try_on(proposal, artifact, self.corpus)
+        self._tried += tried
 
     def ranked(self, rejected: Sequence[Artifact]) -> list[Fit]:
-        """Every check that catches some of these and can judge the rest, the best first."""
+        """The checks that catch some of these and can judge the rest, the best first.
+
+        A last resort compares whole builds, which is slow. It is tried only if it could come first.
+        """
         fits = [fit for proposal, trials in self._tried for fit in self._fits(proposal, trials, rejected)]
+        if self._last_resorts and all(fit.narrow for fit in fits):
+            self._try(self._last_resorts)
+            self._last_resorts = []
+            return self.ranked(rejected)
         return sorted(fits, key=self._merit, reverse=True)
 
     def cover(self) -> list[Fit]:
