@@ -193,3 +193,19 @@ def test_where_no_link_may_be_made_what_a_link_leads_to_is_copied_once(project, 
     assert not any(path.is_symlink() for path in copy.rglob("*"))
     assert (copy / "one/next/other.py").read_bytes() == b"today"
     assert [path.name for path in (copy / "one/next").iterdir()] == ["other.py"]
+
+
+def test_where_no_link_may_be_made_a_projects_small_neighbours_are_copied(project, copy_of, monkeypatch):
+    monkeypatch.setattr(layout, "_can_link", lambda scratch: False)
+    monkeypatch.setattr(layout, "BULK_FILES", 3)
+    for name in (
+        ".git/keep",
+        "VERSION",
+        "rates/percent.txt",
+        "shop/a.py",
+        *(f"big/{n}.py" for n in range(4)),
+    ):
+        project.write(name, "today")
+    project.root /= "shop"
+    top = copy_of().top
+    assert [(top / name).exists() for name in ("VERSION", "rates/percent.txt", "big")] == [True, True, False]

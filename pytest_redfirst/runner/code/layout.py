@@ -3,6 +3,7 @@
 Files are copied, so that old code can write where it likes. What is large and holds no source is linked:
 environments, the corpus, bulk data. If the project is a subfolder of a repository, the copy lies as deep in a
 mirror of it, whose other entries are links, and Git finds a repository of its own there.
+Where no link may be made, environments and large neighbours are left out, and the rest is copied.
 """
 
 from __future__ import annotations
@@ -65,7 +66,10 @@ class Layout:
                 name = self._prefix(parent) + entry.name
                 if Path(entry.path) in on_the_way:
                     self.entries[name] = Entry("folder", entry.path)
-                elif self._can_link and entry.name != ".git" and entry.path not in self._left_out:
+                elif not self._can_link:
+                    if not _is_bulk(entry):
+                        self._add(entry, name)
+                elif entry.name != ".git" and entry.path not in self._left_out:
                     self.entries[name] = Entry("link", entry.path)
 
     def _add_folder(self, folder: str, prefix: str) -> _Weight:
@@ -144,6 +148,17 @@ class Layout:
                     self._add(entry, f".git{os.sep}{entry.name}")
 
 
+def _is_bulk(entry: os.DirEntry[str]) -> bool:
+    """Counted no further than the limits, since a project's neighbour may be of any size."""
+    found, size = [entry], 0
+    for each in found:
+        found += _listing(each.path)
+        size += _size(each)
+        if len(found) > BULK_FILES or size > BULK_BYTES:
+            return True
+    return False
+
+
 def _leads_back(link: Path) -> bool:
     target = os.path.realpath(link)
     return any(folder.resolve().is_relative_to(target) for folder in link.parents)
@@ -170,4 +185,4 @@ def _can_link(scratch: Path) -> bool:
         (scratch / "probe").symlink_to("nothing")
     except OSError:
         return False
-    return True
+    return (scratch / "probe").is_symlink()
