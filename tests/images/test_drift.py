@@ -10,7 +10,7 @@ from .drawing import FINE, failure, font, touches
 LABELS = ["Latency by week", "Week of the year", "Milliseconds", "Monthly orders", "Open reviews"]
 
 
-def chart(spacing=0.0, total="162", legend_at=(0, 0), only=None, upright=False, titled=False):
+def chart(spacing=0.0, total="162", legend_at=(0, 0), only=None):
     """Centred labels, and a legend held by its right edge. Each letter is `spacing` pixels wider."""
     image = Image.new("RGB", (400 * FINE, 300 * FINE), "white")
     pen, face = ImageDraw.Draw(image), font(14 * FINE)
@@ -25,29 +25,32 @@ def chart(spacing=0.0, total="162", legend_at=(0, 0), only=None, upright=False, 
 
     for row, label in enumerate(LABELS):
         write(label, 200, 80 + 36 * row, 0.5)
-    if titled:
-        write("Latency of all weeks", 200, 18, 0.5)
     write(f"Total {total}", 20, 270, 0)
     right, top = 380 + legend_at[0], 12 + legend_at[1]
     left = round(write("measured", right - 6, top + 6, 1))
     pen.rectangle([FINE * each for each in (left - 26, top + 13, left - 8, top + 16)], "#2563eb")
     pen.rectangle([FINE * each for each in (left - 32, top, right, top + 28)], outline="#999", width=FINE)
-    image = image.reduce(FINE)
-    return image.transpose(Image.Transpose.ROTATE_90) if upright else image
+    return image.reduce(FINE)
 
 
-def test_labels_may_all_come_out_a_little_shorter():
-    assert_similar(chart(-0.25), chart())
-    failure(assert_similar, chart(-0.25), chart(), tolerance=0)
+@pytest.mark.parametrize("spacing", [-0.35, -0.3, -0.25, 0.35])
+def test_labels_may_all_come_out_a_little_shorter_or_longer(spacing):
+    assert_similar(chart(spacing), chart())
+    failure(assert_similar, chart(spacing), chart(), tolerance=0)
 
 
-@pytest.mark.parametrize("spacing", [-0.35, -0.3, 0.25, 0.3, 0.35])
-def test_a_drift_of_up_to_three_pixels_is_barely_visible_at_most(spacing):
-    assert_similar(chart(spacing), chart(), tolerance=1.25)
+@pytest.mark.parametrize("spacing", [0.25, 0.3])
+def test_a_drift_that_smears_the_letters_is_barely_visible_at_most(spacing):
+    assert_similar(chart(spacing), chart(), tolerance=1.1)
 
 
-def test_upright_labels_may_drift_too():
-    assert_similar(*(chart(spacing, upright=True).crop((60, 0, 300, 400)) for spacing in (-0.25, 0)))
+def test_an_upright_label_may_drift_with_the_others():
+    def with_axis_label(spacing):
+        image = chart(spacing)
+        image.paste(image.crop((120, 112, 280, 136)).transpose(Image.Transpose.ROTATE_90), (20, 70))
+        return image
+
+    assert_similar(with_axis_label(-0.35), with_axis_label(0))
 
 
 def test_one_label_alone_may_not_drift():
@@ -59,13 +62,14 @@ def test_labels_may_not_grow_by_a_pixel_a_letter():
 
 
 @pytest.mark.parametrize("spacing", [-0.35, 0.35])
-@pytest.mark.parametrize("move", [(-3, 0), (3, 0), (0, 2), (0, -2)])
+@pytest.mark.parametrize("move", [(-6, 0), (6, 0), (0, 3), (0, -3)])
 def test_a_moved_legend_fails_among_drifting_labels(move, spacing):
     failure(assert_similar, chart(spacing, legend_at=move), chart(), tolerance=1.5)
 
 
-def test_a_moved_legend_is_not_carried_along_by_the_title_beside_it():
-    failure(assert_similar, chart(-0.25, legend_at=(-3, 0), titled=True), chart(titled=True), tolerance=1.5)
+@pytest.mark.parametrize(("spacing", "move"), [(-0.35, 3), (0.35, -3), (0, 2), (0, -2)])
+def test_a_small_move_of_a_legend_fails_unless_its_drift_leads_up_to_it(spacing, move):
+    failure(assert_similar, chart(spacing, legend_at=(move, 0)), chart(), tolerance=1.5)
 
 
 @pytest.mark.parametrize("digit", "012345789")

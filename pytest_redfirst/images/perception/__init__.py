@@ -2,8 +2,8 @@
 
 A cell's score is the worst of five measures: shape, ink and speck (`detail`), tone and hue (`wash`).
 Noise is everywhere and a defect is somewhere, so a page that is otherwise the same is judged more strictly
-than one that differs harmlessly in many other places. Where labels all over it changed in length, they are
-put back and it is judged again (`drift`).
+than one that differs harmlessly in many other places. On such a noisy page the faulty places get a second
+look: what the renderer did elsewhere (`habits`) is undone there (`moves`), and edges may snap (`strokes`).
 """
 
 from __future__ import annotations
@@ -14,22 +14,22 @@ import numpy as np
 from PIL import Image
 
 from ..selection import Rect
-from .density import is_dense
 from .detail import Detail
-from .drift import Marks, undrifted
-from .grid import CELL, Grid, around, cells_in
+from .grid import CELL, Grid, Marks, around, cells_in, patches
+from .habits import DRIFT, reach_of
+from .moves import Moves, Reach, moves_of
 from .planes import Planes
+from .strokes import Strokes, strokes_of
 from .wash import Wash
 
 _ALLOWANCES = (1, 1.7, 2.2)
 """How much more a noisy page may differ: in tone, in hue or ink, in shape or speck."""
 _QUIET_CELLS, _NOISY_CELLS = 4, 24
 """The allowances grow from 1 between these numbers of cells that differ harmlessly."""
-_WIDESPREAD_CELLS = 500
-"""A dense page with this many faulty cells, and as many harmless ones, is judged again at half size."""
-_HALVING_HIDES = np.float32(1.5)
-_MENDING_HIDES = np.float32(1.3)
-"""Labels that were put back are judged this much more strictly, or small digits could pass for each other."""
+_SNAPPING_CELLS = 200
+"""With fewer harmless cells, what moved was moved by the layout and not by the renderer."""
+_MOST_TRIALS = 6 * 10**6
+"""Of a cell at an offset, in one band. This bounds the memory of the second look."""
 _LINE = 4
 """A line of small text reaches this many cells above and below any of its own."""
 _CONTEXT = 8 * CELL
@@ -44,48 +44,84 @@ Rows = Sequence[tuple[int, int]]
 def visibility(actual: Image.Image, reference: Image.Image, rows: Rows, known: Planes | None = None) -> Grid:
     """`known` is the planes of the reference, if they are at hand."""
     planes = known or Planes.of(reference)
-    scores, harmless, differing = _at_this_size(actual, planes, rows)
-    faulty = scores > 1
-    if faulty.any() and (mended := undrifted(actual, reference, differing, faulty)):
-        put_back, *_ = _at_this_size(mended, planes, rows)
-        np.minimum(scores, around(put_back * _MENDING_HIDES, 3, 3, np.maximum), out=scores)
-    # On a dense screen a browser snaps the layout to its own pixel, which is two of the picture's.
-    if min(harmless, int(np.count_nonzero(faulty))) >= _WIDESPREAD_CELLS and is_dense(reference):
-        halves = [(top // 2, -(-bottom // 2)) for top, bottom in rows]
-        halved, *_ = _at_this_size(actual.reduce(2), Planes.of(reference.reduce(2)), halves)
-        nearby = around(halved * _HALVING_HIDES, 3, 3, np.maximum).repeat(2, axis=0).repeat(2, axis=1)
-        np.minimum(scores, nearby[: scores.shape[0], : scores.shape[1]], out=scores)
+    measures, differing, noise = _first_look(actual, planes, rows)
+    shape = measures[-1].copy()
+    scores = _allowing_for(noise, measures)
+    # The second look leaves out the picture's outermost pixels, so there must be more to it than those.
+    if noise < _NOISY_CELLS or scores.max() <= 1 or min(actual.size) < 3 * CELL:
+        return scores
+    scale = planes.scale if noise >= _SNAPPING_CELLS else 1
+    reach = reach_of(np.asarray(actual.convert("L")), planes.unpadded, differing, shape, scale)
+    if reach is not None:
+        _second_look(actual, reference, planes, scores, differing, reach)
     return scores
 
 
-def _at_this_size(actual: Image.Image, reference: Planes, rows: Rows) -> tuple[Grid, int, Marks]:
-    """The scores, the number of cells that differ harmlessly, and all the cells that differ."""
-    scores = np.zeros((len(_ALLOWANCES), *cells_in(actual.size)), np.float32)
-    harmless, differing = np.zeros((2, *scores.shape[1:]), bool)
-    for top, bottom in _bands(rows, actual.height):
-        first, last = max(0, top - _CONTEXT), min(scores.shape[1] * CELL, bottom + _CONTEXT)
-        part = Rect(0, first, actual.width, min(last, actual.height))
-        new = Planes.of(actual if part.size == actual.size else actual.crop(part))
-        old = reference.rows(first, last)
-        new.confine_changes(old, part.size)
-        wash, detail = Wash(new.means, old.means), Detail(new.lightness, old.lightness)
-        measures = (
-            wash.tone(detail.contrast),
-            np.maximum(wash.hue(detail.contrast), detail.ink(wash.colourfulness)),
-            np.maximum(detail.shape(), detail.speck()),
-        )
-        here = slice(top // CELL, bottom // CELL)
-        inner = slice((top - first) // CELL, (bottom - first) // CELL)
-        for grid, measure in zip(scores, measures, strict=True):
+def _first_look(actual: Image.Image, reference: Planes, rows: Rows) -> tuple[Grid, Marks, int]:
+    """The measures, the cells that differ, and how many of them differ harmlessly."""
+    measures = np.zeros((len(_ALLOWANCES), *cells_in(actual.size)), np.float32)
+    harmless, differing = np.zeros((2, *measures.shape[1:]), bool)
+    for part, here, inner in _bands(rows, actual.size, _BAND):
+        piece = actual if part.size == actual.size else actual.crop(part)
+        found, changed = _measured(piece, reference.rows(part.top, part.bottom))
+        for grid, measure in zip(measures, found, strict=True):
             grid[here] = measure[inner]
-        differing[here] = detail.differing[inner]
-        harmless[here] = (detail.differing & ~around(np.maximum(*measures[1:]) > 1, 6, 6, np.logical_or))[
-            inner
-        ]
-    noise = int(np.count_nonzero(harmless)) - _pushed_along(harmless, scores[-1])
-    for grid, allowance in zip(scores, _ALLOWANCES, strict=True):
+        differing[here] = changed[inner]
+        harmless[here] = (changed & ~around(np.maximum(*found[1:]) > 1, 6, 6, np.logical_or))[inner]
+    return measures, differing, int(np.count_nonzero(harmless)) - _pushed_along(harmless, measures[-1])
+
+
+def _second_look(
+    actual: Image.Image, reference: Image.Image, planes: Planes, scores: Grid, differing: Marks, reach: Reach
+) -> None:
+    """Lower the scores of faulty places to what is left of them."""
+    faulty = scores > 1
+    near = around(differing, 3, 3, np.logical_or) | faulty
+    if reach != DRIFT:
+        near &= around(faulty, 12, 12, np.logical_or)
+    rows = [(row * CELL, (row + 1) * CELL) for row in np.flatnonzero(faulty.any(axis=1)).tolist()]
+    for part, here, inner in _bands(rows, actual.size, _BAND // 2):
+        piece, old = actual.crop(part), planes.rows(part.top, part.bottom)
+        cells = near[part.top // CELL :][: cells_in(part.size)[0]]
+        if np.count_nonzero(cells) * len(reach.offsets(beyond=1)[0]) > _MOST_TRIALS:
+            continue
+        lightness = np.asarray(piece.convert("L"))
+        moves = moves_of(cells, lightness, old.unpadded, reach)
+        strokes = strokes_of(cells, lightness, old.unpadded, moves, reach, planes.scale)
+        found, _ = _measured(_put_back(piece, reference.crop(part), moves), old, strokes)
+        left_over = around(_allowing_for(_NOISY_CELLS, np.array(found)), 3, 3, np.maximum)
+        np.minimum(scores[here], left_over[inner], out=scores[here])
+
+
+def _put_back(actual: Image.Image, reference: Image.Image, moves: Moves) -> Image.Image:
+    """The actual with its moves undone, drawn over `reference` but for the rim, where things slide in."""
+    width, height = actual.size
+    rows, columns = cells_in(actual.size)
+    pixels = np.array(actual.crop((0, 0, columns * CELL, rows * CELL)))
+    squares = patches(pixels[:height, :width], *moves.in_actual(), CELL)
+    pixels.reshape(rows, CELL, columns, CELL, -1)[moves.rows, :, moves.columns] = np.moveaxis(squares, 2, 0)
+    reference.paste(Image.fromarray(pixels[1 : height - 1, 1 : width - 1]), (1, 1))
+    return reference
+
+
+def _measured(actual: Image.Image, old: Planes, strokes: Strokes | None = None) -> tuple[list[Grid], Marks]:
+    """A grid for each allowance, and the cells that differ."""
+    new = Planes.of(actual)
+    new.confine_changes(old, actual.size)
+    wash, detail = Wash(new.means, old.means), Detail(new.lightness, old.lightness)
+    ink = detail.ink(wash.colourfulness, strokes.ink_is_noise if strokes else None)
+    shape = np.minimum(detail.shape(), strokes.shape) if strokes else detail.shape()
+    return [
+        wash.tone(detail.contrast),
+        np.maximum(wash.hue(detail.contrast), ink),
+        np.maximum(shape, detail.speck()),
+    ], detail.differing
+
+
+def _allowing_for(noise: int, measures: Grid) -> Grid:
+    for grid, allowance in zip(measures, _ALLOWANCES, strict=True):
         grid /= float(np.interp(noise, (_QUIET_CELLS, _NOISY_CELLS), (1, allowance)))
-    return np.asarray(scores.max(axis=0)), noise, differing
+    return np.asarray(measures.max(axis=0), np.float32)
 
 
 def _pushed_along(harmless: Marks, shape: Grid) -> int:
@@ -97,8 +133,12 @@ def _pushed_along(harmless: Marks, shape: Grid) -> int:
     return abs(int(np.count_nonzero(line[:, :column]) - np.count_nonzero(line[:, column:])))
 
 
-def _bands(rows: Rows, height: int) -> Iterator[tuple[int, int]]:
-    """The rows and their surroundings in whole cells, joined where they are close and cut where long."""
+def _bands(rows: Rows, size: tuple[int, int], tallest: int) -> Iterator[tuple[Rect, slice, slice]]:
+    """The rows and their surroundings in whole cells, joined where they are close and cut where long.
+
+    Each is the part to look at, and the rows of cells to judge: counted in the picture, and in the part.
+    """
+    width, height = size
     stretches: list[list[int]] = []
     for top, bottom in rows:
         top, bottom = max(0, top // CELL - 2) * CELL, -(-min(height, bottom + 2 * CELL) // CELL) * CELL
@@ -106,6 +146,9 @@ def _bands(rows: Rows, height: int) -> Iterator[tuple[int, int]]:
             stretches[-1][1] = bottom
         else:
             stretches.append([top, bottom])
-    for top, bottom in stretches:
-        for start in range(top, bottom, _BAND):
-            yield start, min(start + _BAND, bottom)
+    for start, end in stretches:
+        for top in range(start, end, tallest):
+            bottom = min(top + tallest, end)
+            part = Rect(0, max(0, top - _CONTEXT), width, min(height, bottom + _CONTEXT))
+            inner = slice((top - part.top) // CELL, (bottom - part.top) // CELL)
+            yield part, slice(top // CELL, bottom // CELL), inner

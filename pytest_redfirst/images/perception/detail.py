@@ -17,11 +17,11 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from .grid import CELL, Grid, around, pooled, slope, smoothed
+from .grid import CELL, Grid, Lightness, Marks, around, pooled, slope, smoothed
 
 _TRIFLE = 8
 """Changes of lightness up to this are left to the wash."""
-_DIM = 32
+DIM = 32
 """Added to the contrast, since a faint thing is harder to see change."""
 _BATCH = 4096
 
@@ -32,8 +32,6 @@ _SPECK = 0.7
 
 _ALL_INK = 0.5
 """What `ink` measures for a line that is gone: it had two edges."""
-
-Lightness = NDArray[np.uint8]
 
 
 class Detail:
@@ -52,17 +50,19 @@ class Detail:
 
     def shape(self) -> Grid:
         """How much is left over in about the space of a small letter."""
-        relative = self._energy / (self._at(self.contrast) + _DIM) ** 2
+        relative = self._energy / (self._at(self.contrast) + DIM) ** 2
         return np.sqrt(around(self._grid(relative), 2, 2)) / np.float32(_SHAPE)
 
-    def ink(self, colourfulness: Grid) -> Grid:
+    def ink(self, colourfulness: Grid, excused: Marks | None) -> Grid:
         """How much ink was gained or lost along a line, as a share of what is there. Noise only moves it."""
         s = self._sum
         # JPEG's ripples reach two cells from a strong edge, and do not cancel where white or black cuts them.
         strong = self._at(around(self.contrast, 3, 3, np.maximum))
         counted = (s["lesser contrast"] > _TRIFLE / 2) | (5 * s["contrast"] > strong)
+        if excused is not None:
+            counted &= ~excused.take(self._cells)
         # It also disturbs the lightness wherever colours meet.
-        weight = counted / (self._at(self.contrast) + self._at(colourfulness) / 2 + _DIM)
+        weight = counted / (self._at(self.contrast) + self._at(colourfulness) / 2 + DIM)
         aligned, gain, x, y, across, down = (
             self._grid(each * weight) for each in (self._ink, s["d"], s["x"], s["y"], s["|x|"], s["|y|"])
         )
@@ -123,7 +123,7 @@ class Detail:
         return u.clip(-1, 1), v.clip(-1, 1)
 
 
-def _differing(new: Lightness, old: Lightness) -> NDArray[np.bool_]:
+def _differing(new: Lightness, old: Lightness) -> Marks:
     """The cells in or beside which a pixel changed by more than a trifle."""
     change = np.maximum(new, old)
     change -= np.minimum(new, old)

@@ -5,12 +5,16 @@ from __future__ import annotations
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import ArrayLike, NDArray
 
 CELL = 4
 
 Grid = NDArray[np.floating[Any]]
 """A number for each cell."""
+Marks = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+Lightness = NDArray[np.uint8]
 
 _Number = TypeVar("_Number", bound=np.generic)
 
@@ -18,6 +22,23 @@ _Number = TypeVar("_Number", bound=np.generic)
 def cells_in(size: tuple[int, int]) -> tuple[int, int]:
     """The shape of the grid over a picture of this width and height."""
     return -(-size[1] // CELL), -(-size[0] // CELL)
+
+
+def on_grid(cells: Marks, values: ArrayLike) -> Grid:
+    """A value for each marked cell, row by row, and 0 for the others."""
+    grid = np.zeros(cells.shape, np.float32)
+    grid[cells] = values
+    return grid
+
+
+def patches(
+    pixels: NDArray[_Number], tops: Indices, lefts: Indices, size: int, rim: int = 0
+) -> NDArray[_Number]:
+    """Squares and their rims, numbered along the third axis. For two cells beyond, the edge is repeated."""
+    side, spare = size + 2 * rim, size + 2 * rim + 2 * CELL
+    padded = np.pad(pixels, [(spare, spare)] * 2 + [(0, 0)] * (pixels.ndim - 2), "edge")
+    squares = sliding_window_view(padded, (side, side), (0, 1))[tops + spare - rim, lefts + spare - rim]
+    return np.ascontiguousarray(np.moveaxis(squares, (-2, -1), (0, 1)))
 
 
 def smoothed(values: NDArray[_Number], axis: int) -> NDArray[_Number]:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import weakref
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from .grid import CELL, cells_in
+from . import density
+from .grid import CELL, Lightness, cells_in
 
 _Number = TypeVar("_Number", bound=np.generic)
 
@@ -21,7 +23,7 @@ _kept: dict[int, Planes] = {}
 class Planes:
     """Each plane covers whole cells, and repeats its edge once more on every side."""
 
-    lightness: NDArray[np.uint8]
+    lightness: Lightness
     means: NDArray[np.int16]
     """Of lightness, redness and blueness."""
 
@@ -45,9 +47,18 @@ class Planes:
             weakref.finalize(image, _kept.pop, id(image), None)
         return _kept[id(image)]
 
+    @property
+    def unpadded(self) -> Lightness:
+        return self.lightness[1:-1, 1:-1]
+
+    @cached_property
+    def scale(self) -> float:
+        return density.scale_of(self.unpadded)
+
     def rows(self, top: int, bottom: int) -> Planes:
-        """Both are at the edge of a cell."""
-        return Planes(self.lightness[top : bottom + 2], self.means[:, top // CELL : bottom // CELL + 2])
+        """From the top of a cell to the end of the cell that holds the last row."""
+        cells = -(-bottom // CELL)
+        return Planes(self.lightness[top : cells * CELL + 2], self.means[:, top // CELL : cells + 2])
 
     def confine_changes(self, old: Planes, size: tuple[int, int]) -> None:
         """Undo the repeating of a change beyond the edge, which would count it more than once."""
