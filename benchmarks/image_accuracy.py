@@ -2,11 +2,11 @@
 
     python -m benchmarks.image_accuracy [DATA]
 
-The limits were set on DATA/screens and on seeds below 400, mostly in twelve other fonts. The seeds below
-were kept out of that; the templates were not, and two plots in one of these fonts led to a stricter rule.
-All labels follow from how a picture was made.
-Debian has the fonts: fonts-dejavu, fonts-cantarell, fonts-crosextra-caladea, fonts-hack, fonts-freefont-ttf
-and fonts-paratype.
+The limits were set on DATA/screens, and on the layouts and kinds of plot in `TUNED_ON` in other fonts. Those
+in `HELD_OUT`, and the seeds and fonts below, were first scored after that. All labels follow from how a
+picture was made.
+Debian has the fonts: fonts-cabin, fonts-clear-sans, fonts-jetbrains-mono, fonts-paratype and
+fonts-sil-charis.
 """
 
 from __future__ import annotations
@@ -23,12 +23,12 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from PIL import Image
 
-from . import image_digits, image_pages, image_plots
+from . import image_digits, image_pages, image_plot_kinds, image_plots
 from .image_peers import Passes, contenders, redfirst
 from .timing import print_table
 
-SEEDS = range(400, 414)
-FONTS = ["DejaVu Serif", "Cantarell", "Caladea", "Hack", "FreeSans", "PT Sans"]
+SEEDS = range(5000, 5020)
+FONTS = ["Cabin", "Charis SIL", "Clear Sans", "JetBrains Mono", "PT Serif"]
 
 Verdicts = Mapping[Path, bool]
 """For each picture, whether it was judged rightly."""
@@ -43,8 +43,8 @@ def main(data: Path | None) -> None:
             print("\nUnseen pages, plots and digits: not run. They need Playwright and Chromium.")
             return
         unseen, digits = Path(scratch, "unseen"), Path(scratch, "digits")
-        image_plots.render(unseen, SEEDS, FONTS)
-        image_pages.render(unseen, SEEDS, FONTS)
+        image_plots.render(unseen, SEEDS, image_plot_kinds.HELD_OUT, FONTS)
+        image_pages.render(unseen, SEEDS, image_pages.HELD_OUT, FONTS)
         _add_stored_noise(unseen)
         _by_kind(_compare("Unseen pages and plots", unseen, tools))
         image_digits.render(digits, FONTS)
@@ -95,7 +95,8 @@ def _compare(title: str, folder: Path, tools: Mapping[str, Passes | None]) -> Ve
 
 
 def _differs(path: Path) -> bool:
-    return path.read_bytes() != path.with_name("reference.png").read_bytes()
+    alone = path.with_stem(path.stem.partition("+")[0])
+    return alone.read_bytes() != path.with_name("reference.png").read_bytes()
 
 
 def _kind(path: Path) -> str:

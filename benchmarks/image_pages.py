@@ -5,6 +5,7 @@ Needs Playwright's Python package, `chromium` on the PATH, and Linux, where font
 
 from __future__ import annotations
 
+import base64
 import os
 import random
 import shutil
@@ -15,10 +16,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import jinja2
+import matplotlib as mpl
 
-TEMPLATE: jinja2.Template = jinja2.Template(
-    Path(__file__).with_name("image_page.html").read_text(encoding="utf-8")
-)
+TEMPLATES = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).with_name("image_layouts")))
+TUNED_ON = ["article", "dashboard", "form", "panels", "shop", "table"]
+HELD_OUT = ["calendar", "inbox", "manual", "pricing", "slide"]
+SCALES = (1, 1.25, 1.5, 2)
+PORTRAIT = Path(mpl.get_data_path(), "sample_data", "grace_hopper.jpg")
 WORDS = "order river account monthly growth signal harbour review pending export budget quality window"
 THEMES = [
     {"paper": "#ffffff", "card": "#ffffff", "ink": "#1f2328", "muted": "#656d76", "line": "#d0d7de"},
@@ -27,7 +31,7 @@ THEMES = [
     {"paper": "#f3f4f6", "card": "#ffffff", "ink": "#000000", "muted": "#6b7280", "line": "#e0e0e0"},
     {"paper": "#002b36", "card": "#073642", "ink": "#93a1a1", "muted": "#839496", "line": "#2f5560"},
 ]
-DEFECTS = "background border clip colour dashed digit icon shift text-colour weight"
+DEFECTS = "background border clip colour dashed digit icon shift shifted-panel text-colour thick weight"
 # How the browser is started: fontconfig's hint style and sub-pixel order, and flags.
 RENDERERS = {
     "clean": ("hintslight", "none", ["--disable-gpu", "--disable-lcd-text"]),
@@ -69,30 +73,37 @@ def browser(renderer: str = "clean") -> Iterator[Any]:
         )
 
 
-def html(seed: int, font: str, defect: str = "", noise: str = "", scale: float = 1) -> str:
+def html(seed: int, layout: str, font: str, defect: str = "", noise: str = "", scale: float = 1) -> str:
     chance = random.Random(seed)
     nudge = {axis: chance.uniform(0.2, 0.5) / scale for axis in "xy"}
-    return TEMPLATE.render(
-        THEMES[seed % len(THEMES)],
+    return TEMPLATES.get_template("_page.html").render(
+        chance.choice(THEMES),
+        accent=chance.choice(["#2563eb", "#15803d", "#c2410c", "#7c3aed"]),
+        size=chance.randint(11, 16),
         chance=chance,
-        words=lambda count: " ".join(chance.choices(WORDS.split(), k=count)),
+        luck=random.Random(f"{seed} {defect}"),
+        words=lambda count: " ".join(chance.choices(WORDS.split(), k=count)).capitalize(),
+        portrait=f"data:image/jpeg;base64,{base64.b64encode(PORTRAIT.read_bytes()).decode()}",
+        layout=layout,
         font=font,
         defect=defect,
         nudge=NUDGES.get(noise, "") % nudge,
     )
 
 
-def render(folder: Path, seeds: Sequence[int], fonts: Sequence[str]) -> None:
+def render(folder: Path, seeds: Sequence[int], layouts: Sequence[str], fonts: Sequence[str]) -> None:
     """Each page gets a folder: `reference`, `noise-N`, `defect-D`, and `defect-D+N` for one N in turn."""
     for renderer in RENDERERS:
         with browser(renderer) as chromium:
             for seed in seeds:
-                scale = (1, 1, 2, 1, 1.5, 1, 1.25)[seed % 7]
+                turn, which = divmod(seed, len(layouts))
+                layout, scale = layouts[which], SCALES[turn % len(SCALES)]
+                font = random.Random(-seed).choice(fonts)
                 tab = chromium.new_page(viewport={"width": 1000, "height": 700}, device_scale_factor=scale)
                 for name, defect, noise in _shots(seed):
                     if renderer == (noise if noise in RENDERERS else "clean"):
-                        tab.set_content(html(seed, fonts[seed % len(fonts)], defect, noise, scale))
-                        tab.screenshot(path=folder / f"page-{seed}" / f"{name}.png")
+                        tab.set_content(html(seed, layout, font, defect, noise, scale))
+                        tab.screenshot(path=folder / f"page-{layout}-{scale}-{seed}" / f"{name}.png")
                 tab.close()
 
 
