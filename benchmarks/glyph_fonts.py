@@ -3,8 +3,8 @@
 `glyph_fonts.txt` lists them. They are taken as sound because they were released; some are not, and count
 against us. `fonts.csv` in the data folder names those that are also model-labelled as sound.
 
-The held-out families were first measured after the rules were final. Once a rule is changed for the sake of
-one of them, it belongs with the families tuned on.
+No number is fitted to the held-out families. But rules were mended for faults that their first scoring showed,
+so the share of them that passes is no longer an independent figure; docs/performance.md has the first one.
 """
 
 from __future__ import annotations

@@ -17,7 +17,7 @@ from typing import NamedTuple, TypedDict
 
 import numpy as np
 
-from .charsets import script_of, unique
+from .charsets import script_of
 from .glyph import Glyph
 from .groups import TWINS, Group
 from .instance import Instance
@@ -163,7 +163,10 @@ def examine(aspect: Aspect, group: Group) -> Iterator[Deviation]:
         if rule and (found := compare(aspect, rule, char, sizes, group.instance.em)) and found.excess > 0:
             known, amount = sizes[found.measure], aspect.sign * found.excess
             part = _TOPS.get(glyph.base, "its top at") if aspect is HEIGHT else f"a {found.measure} of"
-            guides = " and ".join(f"{known[guide]:.0f} for {guide}" for guide in unique(found.guides))
+            latin, kindest = found.guides
+            # A designer compares with n, x or H, so they stand in for a Latin guide of the same size.
+            familiar = next((c for c in "nxH" if round(known.get(c, 0)) == round(known[latin])), latin)
+            guides = " and ".join(f"{known[c]:.0f} for {c}" for c in familiar + kindest * (kindest != latin))
             detail = f"{part} {known[char]:.0f} units against {known[char] / (1 + amount):.0f}"
             limit = rule["limit"] if char in group.alphabet else max(rule["limit"], aspect.rare)
             yield Deviation(aspect.gauge.at(limit), amount, char, f"{detail}, going by {guides}")

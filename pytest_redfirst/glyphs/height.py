@@ -26,7 +26,7 @@ _SETS = {
 _OTHER_SET = _gauge("set height", 0.015, 0.025)
 _ONE = _gauge("height of one letter", 0.032, 0.06)
 _ONE_FREE = _gauge("height of a free-form letter", 0.25, 0.25)
-_STUNTED = _gauge("height of б", 0.01, 0.01)
+_STUNTED = _gauge("height of б", 0.015, 0.015)
 _FIGURES = _gauge("figure height", 0.1, 0.04)
 _ONE_FIGURE = _gauge("height of one figure", 0.03, 0.08)
 _SYMBOL = _gauge("symbol height", 0.12, 0.35)
@@ -38,7 +38,6 @@ _SHAPES = [
     ("вгджиклмнпртухцчшщъыьяіјџљњ" + "γηικμνπτυφχψ" + "ijmnpruvwxyz", _FLAT),
     ("аезосфэюєѕ" + "αεορσςω" + "aceoqs", _ROUND),
     ("бвджкъьюђћ" + "βδζθλξ" + "bdfhkl", _ASCENDER),
-    ("бδζθξ", _CAP_FLAT),
     ("рpqφψ", _FLAT + _ASCENDER),
     ("АБВГДЕЖИКЛМНПРТУФХЦЧШЩЪЫЬЯІЈЏЉЊЋЂ" + "ΑΒΓΔΕΖΗΙΚΛΜΝΞΠΡΣΤΥΦΧΨ" + "ABDEFHIJKLMNPRTUVWXYZ", _CAP_FLAT),
     ("ЗОСЭЮЄЅ" + "ΘΟΩ" + "CGOQS", _CAP_ROUND),
@@ -46,6 +45,7 @@ _SHAPES = [
 _FORMS = {char: [form for chars, form in _SHAPES if char in chars] for chars, _ in _SHAPES for char in chars}
 _FREE = "бфђћЂЋfΩ"
 _MAY_TOWER = "зэєЗЭЄФΦΨΔΛΞΣΩATZz"
+_MAY_RISE = "вжкю"
 _MAY_CURVE = "вжкяЖК"
 _PLAINEST = "ницшчыБГПИЦШΓΠΞΣ"
 _SYMBOLS = dict.fromkeys("!?()[]{}/\\§", "HOhl") | dict.fromkeys("&%#$€£¥₽₴№@", "xHOhl")
@@ -147,6 +147,10 @@ def _is_written(group: Group) -> bool:
 def _forms(group: Group, glyph: Glyph, zones: dict[str, Range]) -> list[Range]:
     """The heights that this letter may rightly have."""
     forms = [zones[form].without(glyph.char) for form in _FORMS.get(glyph.base, ())]
+    if glyph.base in _MAY_RISE:
+        # Bulgarian ascenders may stop short of the Latin ones, if they do so together.
+        kin = _tops(group.alphabet[c] for c in _MAY_RISE if c != glyph.base and c in group.alphabet).values
+        forms.append(Range({c: top for c, top in kin.items() if top >= (group.instance.cap_height or top)}))
     if not group.instance.is_italic:
         if glyph.base in _MAY_CURVE and not glyph.has_level_top:
             forms[0] = zones[_ROUND if group.kind == "lower-case" else _CAP_ROUND] or forms[0]

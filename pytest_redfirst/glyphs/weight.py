@@ -106,7 +106,9 @@ class _Weighing:
         """Only a plain stem can be too light: any other letter may have thin strokes beside its main ones."""
         kinds, usual = self.script[glyph.char], self.usual.without(glyph.char)
         stem = kinds.get("stem")
-        if stem and glyph.base in _PLAINEST and stem < usual.stems[0] and not self._is_cursive(glyph):
+        # An italic or Bulgarian г is all spine.
+        is_plain = glyph.base in _PLAINEST and glyph.base != "г" and not self._is_cursive(glyph)
+        if stem and is_plain and stem < usual.stems[0]:
             yield _against(_STEM, stem, usual.stems[0])
         # A font with only some Latin letters may lack the guides.
         if self.group.like or (len(self.group.models) < 26 and self.group.script == "Cyrillic"):

@@ -70,6 +70,12 @@ def test_an_accent_may_stand_beside_a_bulgarian_ascender():
     assert blamed(glyphs.assert_structure, drawn(letters | {"ќ": (advance, contours)}), "ќ") == {"ќ"}
 
 
+def test_bulgarian_ascenders_may_be_short_together_but_not_alone():
+    letters = {"h": gate(760)} | dict.fromkeys("жкю", gate(720))
+    glyphs.assert_height(drawn(letters), "к")
+    assert blamed(glyphs.assert_height, drawn(letters | dict.fromkeys("жю", gate(760))), "к") == {"к"}
+
+
 def test_only_a_monospaced_typeface_may_squash_a_capital_under_its_accent():
     advance, contours = gate(630)
     letters = {"Й": (advance, [*contours, box(200, 680, 400, 760)])} | dict.fromkeys("ilm", gate(500))
