@@ -3,8 +3,8 @@
 `glyph_fonts.txt` lists them. They are taken as sound because they were released; some are not, and count
 against us. `fonts.csv` in the data folder names those that are also model-labelled as sound.
 
-No number is fitted to the held-out families. But rules were mended for faults that their first scoring showed,
-so the share of them that passes is no longer an independent figure; docs/performance.md has the first one.
+The guides are not fitted to the held-out families. But rules were mended for faults that their first scoring
+showed, so the share of them that passes is no longer independent; docs/performance.md has the first figure.
 """
 
 from __future__ import annotations

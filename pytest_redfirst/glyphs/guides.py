@@ -120,7 +120,8 @@ class Comparison(NamedTuple):
     excess: float
     """Towards a fault, as a share of what is expected."""
     measure: str
-    guides: str
+    latin: str
+    guide: str
     """The Latin guide that is kindest to the letter, and the kindest of all."""
 
 
@@ -138,7 +139,7 @@ def compare(aspect: Aspect, rule: Rule, char: str, sizes: Mapping[str, Sizes], e
         excess = sign * (size / expected - 1)
         is_noise = abs(size - expected) < _ROUNDING * em or abs(size / known[latin] - 1) < _SAME
         excesses.append(min(excess, 0) if is_noise else excess)
-        told = told or (measure, latin + guide)
+        told = told or (measure, latin, guide)
         if len(excesses) == 2 and max(excesses) <= 0:
             return None
     return Comparison(median(excesses), *told) if told else None
@@ -156,6 +157,15 @@ def _rule_for(aspect: Aspect, glyph: Glyph, group: Group) -> Rule | None:
     return _rules().get(key_of(aspect, glyph, group.instance))
 
 
+def _named(aspect: Aspect, found: Comparison, known: Sizes) -> str:
+    """A designer compares with n, x or H, so they stand in for a Latin guide of the same size."""
+    alike = (
+        c for c in ("xH" if aspect is HEIGHT else "nH") if round(known.get(c, 0)) == round(known[found.latin])
+    )
+    chars = next(alike, found.latin) + ("" if found.guide == found.latin else found.guide)
+    return " and ".join(f"{known[char]:.0f} for {char}" for char in chars)
+
+
 def examine(aspect: Aspect, group: Group) -> Iterator[Deviation]:
     sizes = sizes_of(aspect, group)
     for char, glyph in group.glyphs.items():
@@ -163,10 +173,7 @@ def examine(aspect: Aspect, group: Group) -> Iterator[Deviation]:
         if rule and (found := compare(aspect, rule, char, sizes, group.instance.em)) and found.excess > 0:
             known, amount = sizes[found.measure], aspect.sign * found.excess
             part = _TOPS.get(glyph.base, "its top at") if aspect is HEIGHT else f"a {found.measure} of"
-            latin, kindest = found.guides
-            # A designer compares with n, x or H, so they stand in for a Latin guide of the same size.
-            familiar = next((c for c in "nxH" if round(known.get(c, 0)) == round(known[latin])), latin)
-            guides = " and ".join(f"{known[c]:.0f} for {c}" for c in familiar + kindest * (kindest != latin))
             detail = f"{part} {known[char]:.0f} units against {known[char] / (1 + amount):.0f}"
+            detail += f", going by {_named(aspect, found, known)}"
             limit = rule["limit"] if char in group.alphabet else max(rule["limit"], aspect.rare)
-            yield Deviation(aspect.gauge.at(limit), amount, char, f"{detail}, going by {guides}")
+            yield Deviation(aspect.gauge.at(limit), amount, char, detail)

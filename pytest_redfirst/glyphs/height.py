@@ -85,7 +85,7 @@ def _closest(
 
 def _letters(group: Group) -> Iterator[Deviation]:
     zones, line = _zones(group), _line(group)
-    found = {}
+    found, plainly_short = {}, ""
     for char, glyph in group.glyphs.items():
         if group.is_copied(glyph):
             found[char] = Deviation(_ONE, 0, char, "")
@@ -103,13 +103,15 @@ def _letters(group: Group) -> Iterator[Deviation]:
             free = group.is_free or base in _FREE or base not in group.alphabet or group.may_squash(glyph)
             rises = base == "д" and top > 1.2 * x_height
             towers = deviation.amount > 0 and (base in _MAY_TOWER or base != char)
-            yield deviation._replace(gauge=_ONE_FREE) if free or rises or towers else deviation
+            gauge = _ONE_FREE if free or rises or towers else _ONE
+            yield deviation._replace(gauge=gauge)
+            plainly_short += char * (deviation.amount < -gauge.under[0])
             if base == "б" and (stunted := _stunted(group, glyph)):
                 yield stunted
             if base in _FORMS:
                 found[char] = (base in _PLAINEST and _closest(_ONE, char, top, [line])) or deviation
     yield from group.as_a_set(_OTHER_SET if group.is_free else _SETS[group.kind], found, _PLAINEST)
-    yield from guides.examine(guides.HEIGHT, group)
+    yield from (each for each in guides.examine(guides.HEIGHT, group) if each.chars not in plainly_short)
 
 
 def _stunted(group: Group, glyph: Glyph) -> Deviation | None:
@@ -126,8 +128,10 @@ def _zones(group: Group) -> dict[str, Range]:
     for flat, round_ in ((_FLAT, _ROUND), (_CAP_FLAT, _CAP_ROUND)):
         if zones[flat] and zones[round_]:
             # Not every designer gives з and э the full overshoot.
-            lowest_flat, lowest = min(zones[flat].values.values()), min(zones[round_].values.values())
-            zones[round_] = Range({**zones[round_].values, "half an overshoot": (lowest_flat + lowest) / 2})
+            tops = zones[round_].values
+            lowest = min(tops, key=tops.__getitem__)
+            halfway = (min(zones[flat].values.values()) + tops[lowest]) / 2
+            zones[round_] = Range({**tops, f"{lowest} with half its overshoot": halfway})
     return zones
 
 

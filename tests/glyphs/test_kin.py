@@ -43,6 +43,10 @@ def test_a_short_greek_letter_is_named(char):
     assert blamed(glyphs.assert_height, seeded(seeds.scaled(0.95, 0.95), char)) == {char}
 
 
+def test_a_short_letter_is_reported_once():
+    assert len(failure(glyphs.assert_height, seeded(seeds.taller(-0.05), "ш")).findings) == 1
+
+
 def test_letters_that_are_heavy_together_do_not_excuse_each_other():
     assert blamed(glyphs.assert_weight, seeded(seeds.heavier(0.15), "шщы")) == set("шщы")
 
