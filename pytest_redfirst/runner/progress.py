@@ -25,14 +25,14 @@ class Progress:
             return
         self._silence = min(self._silence * 1.5, LONGEST_SILENCE)
         self._due = monotonic() + self._silence
-        line = f"redfirst: proving {self._gate}: {self._done:,} of {self._total:,} artifacts"
-        capture = self._config.pluginmanager.get_plugin("capturemanager")
-        terminal = self._config.pluginmanager.get_plugin("terminalreporter")
-        with capture.global_and_fixture_disabled() if capture else nullcontext():
-            if hasattr(self._config, "workerinput"):
-                print(line, file=sys.stderr, flush=True)
-            elif terminal:
-                terminal.write(
-                    ("\n" if self._config.get_terminal_writer().width_of_current_line else "") + line
-                )
-                terminal.write("\n", flush=True)
+        announce(self._config, f"proving {self._gate}: {self._done:,} of {self._total:,} artifacts")
+
+
+def announce(config: pytest.Config, news: str) -> None:
+    capture = config.pluginmanager.get_plugin("capturemanager")
+    with capture.global_and_fixture_disabled() if capture else nullcontext():
+        if hasattr(config, "workerinput"):
+            print(f"redfirst: {news}", file=sys.stderr, flush=True)
+        elif config.pluginmanager.has_plugin("terminalreporter"):
+            writer = config.get_terminal_writer()
+            writer.write("\n" * bool(writer.width_of_current_line) + f"redfirst: {news}\n", flush=True)

@@ -23,6 +23,7 @@ from ..code.launch import Launch
 from ..code.layout import Layout
 from ..code.protocol import NOTES, Order, gist
 from ..code.workspace import Workspace
+from ..progress import announce
 from . import child
 from .export import Export
 
@@ -154,10 +155,7 @@ class BaseCopy:
                 heard, since = answers, seconds
             elif seconds - since >= PATIENCE:
                 return False
-            if self._config.pluginmanager.has_plugin("terminalreporter"):
-                writer = self._config.get_terminal_writer()
-                line = f"redfirst: running the base's gates: {heard:,} done in {seconds:.0f} s\n"
-                writer.write("\n" * bool(writer.width_of_current_line) + line, flush=True)
+            announce(self._config, f"running the base's gates: {heard:,} done in {seconds:.0f} s")
         return True
 
 

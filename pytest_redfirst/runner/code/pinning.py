@@ -9,7 +9,6 @@ This file is copied out as `sitecustomize.py`, which every Python that the tests
 not import this package, which may itself be the project. Nor pathlib: each process pays for its imports.
 """
 
-# ruff: noqa: PTH100, PTH113, PTH117, PTH118, PTH119, PTH120
 from __future__ import annotations
 
 import marshal

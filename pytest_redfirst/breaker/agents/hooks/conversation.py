@@ -4,7 +4,6 @@ Hooks may run at the same moment, so nothing is read, changed and written back. 
 edits are appended, and each sending back creates a file that only one process can create.
 """
 
-# ruff: noqa: PTH103, PTH107, PTH110, PTH118, PTH123, PTH204
 from __future__ import annotations
 
 import json

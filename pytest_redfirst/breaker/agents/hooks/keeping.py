@@ -4,7 +4,6 @@ Where the project and its corpus are has one stamp, and each defect has its own.
 costs the reading of that one, and a command that changes the corpus pays for that before it ends.
 """
 
-# ruff: noqa: PTH120
 from __future__ import annotations
 
 import os

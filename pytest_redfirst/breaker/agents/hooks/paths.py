@@ -4,7 +4,6 @@ Inside the hooks a path starts from the project's root and has forward slashes. 
 project behaves alike on every system.
 """
 
-# ruff: noqa: PTH100, PTH110, PTH112, PTH118, PTH204
 from __future__ import annotations
 
 import os

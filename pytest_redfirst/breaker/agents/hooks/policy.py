@@ -1,6 +1,5 @@
 """When to deny an edit, and when to send an agent back."""
 
-# ruff: noqa: PTH120
 from __future__ import annotations
 
 import os

@@ -1,6 +1,5 @@
 """A project as the hooks see it: a survey of its corpus that is still true, and the note of the last run."""
 
-# ruff: noqa: PTH110, PTH118, PTH120
 from __future__ import annotations
 
 import os

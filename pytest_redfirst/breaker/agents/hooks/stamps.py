@@ -1,6 +1,5 @@
 """Telling from names, sizes and times alone that files have not changed, as Git's index does."""
 
-# ruff: noqa: PTH116
 from __future__ import annotations
 
 import os
