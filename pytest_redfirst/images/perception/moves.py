@@ -86,9 +86,8 @@ def moves_of(cells: Marks, new: Lightness, old: Lightness, reach: Reach) -> Move
     windows[:, ~allowed] = np.inf
     best = windows.argmin(axis=1)
     best[windows.min(axis=1) > np.minimum(_WORTHWHILE * windows[:, still], _AS_GOOD * least)] = still
-    best[_jumped(cells, across[best], _NEIGHBOURHOOD) | _jumped(cells, down[best], _NEIGHBOURHOOD[::-1])] = (
-        still
-    )
+    jumped = _jumped(cells, across[best], _NEIGHBOURHOOD) | _jumped(cells, down[best], _NEIGHBOURHOOD[::-1])
+    best[jumped] = still
 
     nearby = [np.append(best, still)[beside(*way)] for way in itertools.product((0, -1, 1), repeat=2)]
     choices = np.stack([*nearby, np.full_like(best, still)], axis=1)
