@@ -16,7 +16,9 @@ _LARGEST = 256
 """A longer place is judged by its first stretch of this many pixels."""
 
 
-def explain(actual: Image.Image, reference: Image.Image, place: Rect, document: Document) -> str:
+def explain(
+    actual: Image.Image, reference: Image.Image, place: Rect, document: Document, is_visible: bool
+) -> str:
     whole = Rect(0, 0, *actual.size)
     around = place.grown(2).within(whole)
     if max(around.size) > 2 * _LARGEST:
@@ -28,7 +30,9 @@ def explain(actual: Image.Image, reference: Image.Image, place: Rect, document: 
     changed = change > change.max() / 4
     if recolouring := _recolouring(new, old, changed):
         return recolouring
-    if shift := _shift(actual, reference, around):
+    shift = _shift(actual, reference, around)
+    # A move of one pixel is never visible. If the place is, that move is only the noise in it.
+    if shift and not (is_visible and max(map(abs, shift)) <= 1):
         x, y = (value / document.scale for value in shift)
         steps = [(x, "right" if x > 0 else "left"), (y, "down" if y > 0 else "up")]
         return "moved " + " and ".join(f"{abs(by):g} {document.unit} {way}" for by, way in steps if by)

@@ -79,9 +79,9 @@ def _compare(pair: Pair, tolerance: float) -> tuple[float, list[tuple[float, Fin
         if value <= tolerance:
             break
         place = _narrowed(actual, reference, cells.times(CELL))
-        what = (
-            explain(actual, reference, place, pair.view.document) if len(faults) < _EXPLAINED else "changed"
-        )
+        what = "changed"
+        if len(faults) < _EXPLAINED:
+            what = explain(actual, reference, place, pair.view.document, is_visible=value > 1)
         faults.append((value, pair.view.finding(f"{what} (difference {value:.3g})", place)))
     return worst, faults
 

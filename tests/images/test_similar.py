@@ -125,6 +125,13 @@ def test_the_failure_says_what_happened_and_where(changes, words, spot):
     assert finding.page is None
 
 
+def test_a_fault_is_not_put_down_to_a_move_of_one_pixel_that_would_pass():
+    reference = page()
+    ImageDraw.Draw(reference).rectangle((6, 4, 312, 154), outline="#ddd")
+    assert "moved" not in str(failure(assert_similar, page(nudge=(0, 1)), reference))
+    assert "moved 1 px down" in str(failure(assert_similar, page(nudge=(0, 1)), page(), tolerance=0))
+
+
 def test_a_new_thing_is_called_added():
     assert ": added" in str(failure(assert_similar, page(), page(icon=0)))
 
