@@ -83,7 +83,9 @@ def dissect(shapes: Sequence[Sequence[Contour]], boxes: Sequence[Bounds]) -> lis
     # The bowls of a black typeface turn too quickly to be followed, so their slices are told another way.
     plain = (np.abs(angles[0] - angles[1]) < 20) & (np.abs(angle) < 50)
     doubtful = np.flatnonzero(plain & ~(sliced & (length > 2 * thickness)))
-    plain[doubtful] = _runs_on(runs, doubtful, step[doubtful], np.tan(np.radians(angle[doubtful])))
+    for reach in (0.4, 0.33, 0.27, 0.2):
+        plain[doubtful] = _runs_on(runs, doubtful, reach, step[doubtful], angle[doubtful])
+        doubtful = doubtful[plain[doubtful]]
     main, mean = _usual(thickness[plain], shape[plain], len(shapes))
     x = (runs.ends[0] + runs.ends[1]) / 2
     y = np.array([box.bottom for box in boxes])[shape] + (runs.line % ROWS + 0.5) * step
@@ -107,13 +109,12 @@ def dissect(shapes: Sequence[Sequence[Contour]], boxes: Sequence[Bounds]) -> lis
     return [Anatomy(*anatomy) for anatomy in zip(*parts, strict=True)]
 
 
-def _runs_on(runs: Runs, chosen: Ints, step: Floats, lean: Floats) -> NDArray[np.bool_]:
-    """Whether the ink goes on above and below each chosen run, as it does in a stroke and not in a bar."""
+def _runs_on(runs: Runs, chosen: Ints, reach: float, step: Floats, angle: Floats) -> NDArray[np.bool_]:
+    """Whether there is ink so many widths above and below each chosen run: in a stroke, and not in a bar."""
     line, (left, right) = runs.line[chosen], runs.ends[:, chosen]
     width = right - left
-    rows = np.maximum(np.rint(np.array([[0.2], [0.27], [0.33], [0.4]]) * width / step), 1).astype(np.intp)
-    rows = np.concatenate([rows, -rows])
-    x = (left + right) / 2 + rows * step * lean
+    rows = np.maximum(np.rint(reach * width / step), 1).astype(np.intp) * np.array([[1], [-1]])
+    x = (left + right) / 2 + rows * step * np.tan(np.radians(angle))
     there = runs.at(line + rows, x)
     inked = (runs.line[there] == line + rows) & ((line + rows) // ROWS == line // ROWS)
     inked &= (runs.ends[0, there] < x - 0.28 * width) & (runs.ends[1, there] > x + 0.28 * width)
