@@ -89,7 +89,7 @@ class Bench:
         With `reports` the run is not hidden: it has tracebacks and the debugger, and its reports go there.
         """
         source = (artifact.path if artifact else file) if gate.fixture else None
-        trials = []
+        trials: list[Trial] = []
         for group in [cases] if isinstance(gate.owner, pytest.Collector) else [[case] for case in cases]:
             witnesses = [Witness(gate.options, artifact, self.corpus, case.item) for case in group]
             with (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Generic, Literal, Protocol, TypeVar
+from typing import Generic, Literal, Protocol, TypeVar, cast
 
 import pytest
 
@@ -149,7 +149,7 @@ class Prover:
             for case, trial in zip(facing, gate.run(facing, artifact) if facing else (), strict=True):
                 if trial["references"]:
                     self._mind_references(trial, case.id, artifact, anchored)
-                site = trial.pop("site", 0)
+                site = cast("dict[str, int]", trial).pop("site", 0)
                 if trial["outcome"] == "red" and artifact.role == "rejected":
                     first_red_at.setdefault(site, artifact)
                 trials.setdefault(artifact, {})[case.id] = trial

@@ -19,7 +19,7 @@ from ..corpus.reading import Corpus
 from ..corpus.records import Artifact
 from ..errors import RedfirstError
 from ..measurement import Readings
-from ..verdicts.results import Cause, Observed, Outcome, Trial
+from ..verdicts.results import Cause, Observed, Outcome, SitedTrial
 from .options import Options
 from .scratch import without_folders
 from .tidying import close_what_it_left_open
@@ -74,7 +74,7 @@ class Witness:
     def saw_error(self, cause: Cause, message: str) -> None:
         self._error = self._error or (cause, message)
 
-    def trial(self) -> Trial:
+    def trial(self) -> SitedTrial:
         message = "\n".join(dict.fromkeys(self._failures))
         outcome: Outcome = "red" if self._failures else "green"
         cause: Cause = ""

@@ -35,7 +35,10 @@ class Trial(Observed):
     outcome: Outcome
     cause: Cause
     """Why the outcome is an error."""
-    site: NotRequired[int]
+
+
+class SitedTrial(Trial):
+    site: int
     """Equal for reds that came from the same lines. The prover takes it off."""
 
 
@@ -89,7 +92,7 @@ def unobserved(message: str = "") -> Observed:
 
 
 def error_trial(cause: Cause, message: str) -> Trial:
-    return {**unobserved(message), "outcome": "error", "cause": cause, "site": 0}
+    return {**unobserved(message), "outcome": "error", "cause": cause}
 
 
 def closest(measurements: Iterable[Mapping[str, Any]]) -> Measurement | None:
