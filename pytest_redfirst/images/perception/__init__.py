@@ -19,6 +19,7 @@ from .grid import CELL, Grid, Marks, around, cells_in, patches
 from .habits import DRIFT, reach_of
 from .moves import Moves, Reach, moves_of
 from .planes import Planes
+from .rim import rims_differ, with_rim_of
 from .strokes import Strokes, strokes_of
 from .wash import Wash
 
@@ -44,11 +45,15 @@ Rows = Sequence[tuple[int, int]]
 def visibility(actual: Image.Image, reference: Image.Image, rows: Rows, known: Planes | None = None) -> Grid:
     """`known` is the planes of the reference, if they are at hand."""
     planes = known or Planes.of(reference)
-    measures, differing, noise = _first_look(actual, planes, rows)
+    has_inside = min(actual.size) >= 3 * CELL
+    # Guessing that the page is noisy spares it a second look for its rim alone.
+    rim = reference if has_inside and rims_differ(actual, reference) else None
+    measures, differing, noise = _first_look(actual, planes, rows, rim)
+    if rim and noise < _NOISY_CELLS:
+        measures, differing, _ = _first_look(actual, planes, rows, None)
     shape = measures[-1].copy()
     scores = _allowing_for(noise, measures)
-    # The second look leaves out the picture's outermost pixels, so there must be more to it than those.
-    if noise < _NOISY_CELLS or scores.max() <= 1 or min(actual.size) < 3 * CELL:
+    if noise < _NOISY_CELLS or scores.max() <= 1 or not has_inside:
         return scores
     scale = planes.scale if noise >= _SNAPPING_CELLS else 1
     reach = reach_of(np.asarray(actual.convert("L")), planes.unpadded, differing, shape, scale)
@@ -57,12 +62,16 @@ def visibility(actual: Image.Image, reference: Image.Image, rows: Rows, known: P
     return scores
 
 
-def _first_look(actual: Image.Image, reference: Planes, rows: Rows) -> tuple[Grid, Marks, int]:
-    """The measures, the cells that differ, and how many of them differ harmlessly."""
+def _first_look(
+    actual: Image.Image, reference: Planes, rows: Rows, rim: Image.Image | None
+) -> tuple[Grid, Marks, int]:
+    """The measures, the cells that differ, and how many of them differ harmlessly. `rim` lends its rim."""
     measures = np.zeros((len(_ALLOWANCES), *cells_in(actual.size)), np.float32)
     harmless, differing = np.zeros((2, *measures.shape[1:]), bool)
     for part, here, inner in _bands(rows, actual.size, _BAND):
-        piece = actual if part.size == actual.size else actual.crop(part)
+        piece = actual if part.size == actual.size and not rim else actual.crop(part)
+        if rim:
+            with_rim_of(rim, part, piece)
         found, changed = _measured(piece, reference.rows(part.top, part.bottom))
         for grid, measure in zip(measures, found, strict=True):
             grid[here] = measure[inner]
@@ -88,20 +97,18 @@ def _second_look(
         lightness = np.asarray(piece.convert("L"))
         moves = moves_of(cells, lightness, old.unpadded, reach)
         strokes = strokes_of(cells, lightness, old.unpadded, moves, reach, planes.scale)
-        found, _ = _measured(_put_back(piece, reference.crop(part), moves), old, strokes)
+        found, _ = _measured(with_rim_of(reference, part, _put_back(piece, moves)), old, strokes)
         left_over = around(_allowing_for(_NOISY_CELLS, np.array(found)), 3, 3, np.maximum)
         np.minimum(scores[here], left_over[inner], out=scores[here])
 
 
-def _put_back(actual: Image.Image, reference: Image.Image, moves: Moves) -> Image.Image:
-    """The actual with its moves undone, drawn over `reference` but for the rim, where things slide in."""
+def _put_back(actual: Image.Image, moves: Moves) -> Image.Image:
     width, height = actual.size
     rows, columns = cells_in(actual.size)
     pixels = np.array(actual.crop((0, 0, columns * CELL, rows * CELL)))
     squares = patches(pixels[:height, :width], *moves.in_actual(), CELL)
     pixels.reshape(rows, CELL, columns, CELL, -1)[moves.rows, :, moves.columns] = np.moveaxis(squares, 2, 0)
-    reference.paste(Image.fromarray(pixels[1 : height - 1, 1 : width - 1]), (1, 1))
-    return reference
+    return Image.fromarray(pixels[:height, :width])
 
 
 def _measured(actual: Image.Image, old: Planes, strokes: Strokes | None = None) -> tuple[list[Grid], Marks]:
