@@ -42,7 +42,7 @@ _STYLES = {
     "marker": "@pytest.mark.red_first('d', candidate='today.txt')\ndef test_it(artifact): check(artifact)",
     "gate": "def test_it(gate): gate('d', check, 'today.txt')",
 }
-# The last two need pytest's hooks, so such a test goes through the whole protocol for each artifact.
+# `caplog` needs pytest's hooks, so such a test goes through the whole protocol for each artifact.
 _WITH_A_FIXTURE = {
     f"{name}-{fixture}": _STYLES[name].replace("):", f", {fixture}):", 1)
     for fixture in ("monkeypatch", "tmp_path", "caplog")

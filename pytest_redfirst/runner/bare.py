@@ -1,7 +1,7 @@
 """Gates for which pytest's protocol does nothing but build fixtures and call the test.
 
 The protocol costs more than most checks. Where no mark or plugin acts on a test, and neither it nor its
-fixtures can reach pytest through `request`, the whole proof runs within one clone's call.
+fixtures can reach pytest through `request` (`tmp_path` aside), the whole proof runs within one clone's call.
 """
 
 from __future__ import annotations
@@ -52,7 +52,7 @@ def _is_bare(test: pytest.Function, fixture: str) -> bool:
         and {mark.name for mark in test.iter_markers()} <= _IDLE_MARKS
         and fixture in test.fixturenames
         and "request" not in internals.arguments(test)
-        and all("request" not in each.argnames for each in others)
+        and all("request" not in each.argnames or each.func.__module__ == "_pytest.tmpdir" for each in others)
         and all(each.scope == "function" or fixture not in each.argnames for each in others)
     )
 

@@ -18,6 +18,7 @@ from _pytest.assertion import util as assertions
 from _pytest.nodes import Node
 from _pytest.runner import runtestprotocol
 from _pytest.skipping import evaluate_skip_marks
+from _pytest.tmpdir import tmppath_result_key
 
 __all__ = ["Node", "runtestprotocol"]
 
@@ -125,6 +126,8 @@ def phases(clone: pytest.Function, real: pytest.Item) -> tuple[Callable[[], None
 
     def set_up() -> None:
         state.teardown_exact(real)
+        # Where a hook would have left the test's outcome, which `tmp_path` looks up as it ends.
+        clone.stash[tmppath_result_key] = {}
         state.setup(clone)
 
     return set_up, clone.runtest, lambda: state.teardown_exact(real)

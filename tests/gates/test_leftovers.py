@@ -18,7 +18,7 @@ USES_UP = """
 """
 STYLES = {
     "bare": f"{MARKER}\n    def test_it(artifact): check(artifact)",
-    "fixture": f"{MARKER}\n    def test_it(artifact, tmp_path): check(artifact)",
+    "fixture": f"{MARKER}\n    def test_it(artifact, caplog): check(artifact)",
     "gate": "def test_it(gate): gate('typo', check, 'build/page.txt')",
     "cases": f"""{MARKER}
     @pytest.mark.parametrize("looks", [True, False])
@@ -128,7 +128,7 @@ def test_each_assertion_that_was_red_is_tried_again(project):
 @pytest.mark.parametrize("style", ["bare", "fixture", "gate"])
 def test_one_artifacts_warning_filter_does_not_make_the_next_red(project, style):
     project.drop("typo", "rejected", second="recieve")
-    test = STYLES[style].replace("tmp_path", "monkeypatch").replace('txt")', 'txt", raises=UserWarning)')
+    test = STYLES[style].replace("caplog", "tmp_path").replace('txt")', 'txt", raises=UserWarning)')
     project.tests(f"""
     import warnings
     def check(path):
@@ -142,7 +142,7 @@ def test_one_artifacts_warning_filter_does_not_make_the_next_red(project, style)
 
 @pytest.mark.parametrize("style", ["bare", "hosted", "fixture", "gate"])
 def test_a_body_that_an_expected_red_cut_short_harms_no_later_test(project, style):
-    test = STYLES.get(style) or STYLES["fixture"].replace("tmp_path", "monkeypatch")
+    test = STYLES.get(style) or STYLES["fixture"].replace("caplog", "tmp_path")
     project.tests(f"""
     import gc, os
     def check(path):
