@@ -91,17 +91,22 @@ class Bench:
         source = (artifact.path if artifact else file) if gate.fixture else None
         trials: list[Trial] = []
         for group in [cases] if isinstance(gate.owner, pytest.Collector) else [[case] for case in cases]:
-            witnesses = [Witness(gate.options, artifact, self.corpus, case.item) for case in group]
+            witnesses = [self.witness(gate.options, artifact, case.item) for case in group]
             with (
                 nullcontext(source) if in_place or source is None else self.scratch.lent(source) as path,
                 self._afresh(gate, group, witnesses, path) as offer,
             ):
                 for case, witness in zip(group, witnesses, strict=True):
-                    witness.readings.own_reference = self.scratch.own_references(artifact)
                     clone = case.mould.clone(offer.stand_in(case) if offer else None)
                     self._run(clone, case, witness, reports, gate.fixture)
             trials += [witness.trial() for witness in witnesses]
         return trials
+
+    def witness(self, options: Options, artifact: Artifact | None, test: pytest.Item) -> Witness:
+        """For one run, in which checkers compare with the artifact's own references."""
+        witness = Witness(options, artifact, self.corpus, test)
+        witness.readings.own_reference = self.scratch.own_references(artifact)
+        return witness
 
     def load_artifact(self, gate: MarkerGate, path: Path) -> object:
         value = gate.options.load(path) if gate.options.load else path
@@ -117,8 +122,7 @@ class Bench:
         source: Path,
     ) -> Trial:
         """Run a plain function on a copy of `source`, within a test that is already running."""
-        witness = Witness(options, artifact, self.corpus, test)
-        witness.readings.own_reference = self.scratch.own_references(artifact)
+        witness = self.witness(options, artifact, test)
         with (
             self.scratch.lent(source) as copy,
             warnings.catch_warnings(),
@@ -135,8 +139,7 @@ class Bench:
 
     def hosted(self, gate: MarkerGate, case: Case, artifact: Artifact) -> Trial:
         """Run a case with fresh fixtures on a copy of the artifact, within the action of `host`."""
-        witness = Witness(gate.options, artifact, self.corpus, case.item)
-        witness.readings.own_reference = self.scratch.own_references(artifact)
+        witness = self.witness(gate.options, artifact, case.item)
         with self.scratch.lent(artifact.path) as path, warnings.catch_warnings():
             offer = _Offer(str(gate.fixture), lambda: self.load_artifact(gate, path))
             clone = case.mould.clone(offer.stand_in(case))
@@ -150,7 +153,7 @@ class Bench:
 
     def host(self, case: Case, action: Callable[[], None]) -> bool:
         """Run `action` in place of a clone's body, with no fixtures. True if nothing went wrong around it."""
-        witness = Witness(Options(""), None, self.corpus, case.item)
+        witness = self.witness(Options(""), None, case.item)
         clone = case.mould.clone()
         clone.__dict__.update(fixturenames=[], runtest=action)
         self._run(clone, case, witness, None, None)

@@ -27,7 +27,7 @@ from .candidates import Candidate
 from .gates import parameters
 from .options import Options, name_filter
 from .proving import Proved, Prover, Proving
-from .redness import Witness, message_of, observed
+from .redness import message_of, observed
 from .scratch import without_folders
 from .sitting import Entry, Sitting, refuse
 
@@ -257,7 +257,6 @@ class Calls:
         __tracebackhide__ = True
         if artifact := debug.chosen(name, self._prover, gate, gate.cases[0]):
             bench = self._bench
-            witness = Witness(gate.options, artifact, bench.corpus, self._test)
-            witness.readings.own_reference = bench.scratch.own_references(artifact)
+            witness = bench.witness(gate.options, artifact, self._test)
             with witness.readings, bench.neighbours.restrained(self._test, witness):
                 check(bench.scratch.copy(artifact.path))

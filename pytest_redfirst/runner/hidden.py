@@ -84,10 +84,10 @@ def hushed(running: pytest.Item) -> Iterator[None]:
         undo.enter_context(redirect_stderr(void))
         undo.enter_context(warnings.catch_warnings(record=True))
         patch = undo.enter_context(pytest.MonkeyPatch.context())
+        if capture := running.config.pluginmanager.get_plugin("capturemanager"):
+            patch.setattr(capture, "global_and_fixture_disabled", nullcontext)
         for plugin in running.config.pluginmanager.get_plugins():
-            if type(plugin).__name__ == "CaptureManager":
-                patch.setattr(plugin, "global_and_fixture_disabled", nullcontext)
-            elif type(plugin).__name__ == "LogXML":
+            if type(plugin).__name__ == "LogXML":
                 patch.setattr(plugin, "global_properties", [])
         loggers = [logging.root, *logging.root.manager.loggerDict.values()]
         for handler in {each for logger in loggers for each in getattr(logger, "handlers", ())}:

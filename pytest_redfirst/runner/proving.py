@@ -96,20 +96,7 @@ class Prover:
         ordinary = {case.id for case in gate.cases if not any(map(case.faces, rejected))}
         cases = [case for case in gate.cases if case.id not in ordinary]
         if not (cases or any(case.faces(artifact) for case in gate.kin() for artifact in rejected)):
-            defect = self._corpus.find(gate.options.defect)
-            live = defect.live("rejected") if defect else []
-            empty = proof.empty(
-                gate.options.defect, self._corpus.names(), live, gate.faces, gate.options.only
-            )
-            if not self._corpus.folder.exists():
-                nowhere = (
-                    f"There is no corpus at {self._corpus.folder}. pytest's rootdir decides where it is."
-                )
-                empty = empty._replace(message=f"{empty.message} {nowhere}")
-                root, folder = locate(self._corpus.root)
-                if folder.exists() and root != self._corpus.root:
-                    empty = empty._replace(advice=f"Put an empty pytest.ini in {root}, or run pytest there.")
-            return Proved(empty)
+            return Proved(self._empty(gate))
         if not cases:
             return Proved(Verdict("skipped"), ordinary=ordinary)
         anchored: set[tuple[str, str]] = set()
@@ -131,6 +118,20 @@ class Prover:
             proved.hidden = hidden.Tally.of(secret, outcomes, gate.faces)
             proved.verdict = proved.hidden.verdict()
         return proved
+
+    def _empty(self, gate: Proving[_Case]) -> Verdict:
+        corpus, name = self._corpus, gate.options.defect
+        defect = corpus.find(name)
+        live = defect.live("rejected") if defect else []
+        empty = proof.empty(name, corpus.names(), live, gate.faces, gate.options.only)
+        if corpus.folder.exists():
+            return empty
+        nowhere = f"There is no corpus at {corpus.folder}. pytest's rootdir decides where it is."
+        advice = empty.advice
+        root, folder = locate(corpus.root)
+        if folder.exists() and root != corpus.root:
+            advice = f"Put an empty pytest.ini in {root}, or run pytest there."
+        return Verdict("empty", f"{empty.message} {nowhere}", advice)
 
     def _face(
         self,

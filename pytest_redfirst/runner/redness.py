@@ -64,12 +64,13 @@ class Witness:
         for error in _leaves(raised):
             if isinstance(error, KeyboardInterrupt | pytest.exit.Exception):
                 raise error
-            frames = [frame for frame, _ in walk_tb(error.__traceback__)]
+            steps = list(walk_tb(error.__traceback__))
+            frames = [frame for frame, _ in steps]
             if cause := self._cause(error, frames, in_fixture):
                 self.saw_error(cause, _described(error, frames, self._corpus))
             else:
                 self._failures.append(message_of(error))
-                self._sites += [(id(frame.f_code), line) for frame, line in walk_tb(error.__traceback__)]
+                self._sites += [(id(frame.f_code), line) for frame, line in steps]
 
     def saw_error(self, cause: Cause, message: str) -> None:
         self._error = self._error or (cause, message)

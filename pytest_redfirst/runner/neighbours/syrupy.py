@@ -23,8 +23,8 @@ class Plugin(Neighbour):
         return any(self.config.getoption(flag, False) for flag in _FLAGS)
 
     def write_baselines(self) -> None:
-        if session := getattr(self.config, "_syrupy", None):
-            session.flush_snapshot_write_queue()
+        if self._session:
+            self._session.flush_snapshot_write_queue()
 
     def rewind_to_here(self, test: pytest.Function) -> None:
         held = [each for each in test.funcargs.values() if type(each).__name__ == "SnapshotAssertion"]
