@@ -5,7 +5,6 @@ from functools import cache
 from pathlib import Path
 
 import matplotlib
-import pytest
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
@@ -14,6 +13,8 @@ from fontTools.ttLib import TTFont
 from benchmarks import glyph_seeds as seeds
 from pytest_redfirst import glyphs
 from pytest_redfirst.measurement import CheckFailed, Readings
+
+from ..checks import failure
 
 SHIPPED = Path(matplotlib.get_data_path(), "fonts", "ttf")
 SANS, SERIF, MONO, ITALIC = (
@@ -99,12 +100,6 @@ def saved(font, flavor=None):
     file = io.BytesIO()
     font.save(file)
     return file.getvalue()
-
-
-def failure(checker, *arguments, **options):
-    with pytest.raises(CheckFailed) as caught:
-        checker(*arguments, **options)
-    return caught.value
 
 
 def blamed(checker, *arguments, **options):

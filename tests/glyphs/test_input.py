@@ -12,7 +12,8 @@ from pytest_redfirst import glyphs
 from pytest_redfirst.errors import CannotMeasure
 from pytest_redfirst.glyphs import CYRILLIC, GREEK, font, fontfile, strokes
 
-from .fonts import SANS, blamed, drawn, failure, gate, opened, saved
+from ..checks import failure
+from .fonts import SANS, blamed, drawn, gate, opened, saved
 
 SHORT = dict.fromkeys("нп", gate(450))
 CHECKERS = [name for name in glyphs.__all__ if name.startswith("assert_")]

@@ -10,7 +10,8 @@ from benchmarks.glyph_fonts import Sample
 from pytest_redfirst import glyphs
 from pytest_redfirst.glyphs import guides
 
-from .fonts import ITALIC, MONO, SANS, SERIF, blamed, box, drawn, failure, gate, seeded
+from ..checks import failure
+from .fonts import ITALIC, MONO, SANS, SERIF, blamed, box, drawn, gate, seeded
 
 PLAIN = "инпцшщ"
 HEAVY = {

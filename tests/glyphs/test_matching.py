@@ -5,7 +5,8 @@ from pytest_redfirst import glyphs
 from pytest_redfirst.errors import CannotMeasure
 from pytest_redfirst.glyphs import CYRILLIC, FIGURES, GREEK, LATIN, SYMBOLS
 
-from .fonts import ITALIC, MONO, SANS, SERIF, blamed, box, drawn, failure, gate, readings, seeded, typeface
+from ..checks import failure
+from .fonts import ITALIC, MONO, SANS, SERIF, blamed, box, drawn, gate, readings, seeded, typeface
 
 FIVE = [
     glyphs.assert_height,

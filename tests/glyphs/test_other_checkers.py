@@ -8,7 +8,8 @@ from pytest_redfirst.errors import CannotMeasure
 from pytest_redfirst.glyphs import CYRILLIC, FIGURES, GREEK, LATIN
 from pytest_redfirst.measurement import Readings
 
-from .fonts import ITALIC, MONO, SANS, SERIF, blamed, box, drawn, failure, gate, opened, saved, seeded
+from ..checks import failure
+from .fonts import ITALIC, MONO, SANS, SERIF, blamed, box, drawn, gate, opened, saved, seeded
 
 STEM = [box(200, 0, 280, 700)]
 KERNED = "feature kern { pos u0048 u006E -40; } kern;"

@@ -6,7 +6,8 @@ from pytest_redfirst.errors import CannotMeasure
 from pytest_redfirst.glyphs.specimen import specimen
 from pytest_redfirst.measurement import Finding
 
-from .fonts import SANS, box, drawn, failure, gate
+from ..checks import failure
+from .fonts import SANS, box, drawn, gate
 
 
 def red_pixels(picture):

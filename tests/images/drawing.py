@@ -8,7 +8,6 @@ from pathlib import Path
 
 import matplotlib as mpl
 import numpy as np
-import pytest
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from PIL import Image, ImageDraw, ImageFont
@@ -111,12 +110,6 @@ def pdf(*texts, at=(36, 72), colour="black", size=(288, 144), title=""):
             figure.text(at[0] / size[0], 1 - at[1] / size[1], text, color=colour)
             pages.savefig(figure)
     return buffer.getvalue()
-
-
-def failure(checker, *args, **options):
-    with pytest.raises(CheckFailed) as caught:
-        checker(*args, **options)
-    return caught.value
 
 
 def measured(checker, *args, **options):

@@ -9,7 +9,8 @@ from PIL import Image, ImageDraw
 from pytest_redfirst.errors import CannotMeasure
 from pytest_redfirst.images import assert_contains
 
-from .drawing import animation, encoded, failure, marked, page, speckled, touches
+from ..checks import failure
+from .drawing import animation, encoded, marked, page, speckled, touches
 
 
 def icon():

@@ -4,7 +4,8 @@ from PIL import Image, ImageDraw
 from pytest_redfirst.errors import CannotMeasure
 from pytest_redfirst.images import assert_contrast
 
-from .drawing import encoded, failure, font, marked, measured, page, pdf, touches
+from ..checks import failure
+from .drawing import encoded, font, marked, measured, page, pdf, touches
 
 TOTAL = (16, 52, 90, 22)
 

@@ -5,7 +5,8 @@ from PIL import Image, ImageDraw
 
 from pytest_redfirst.images import assert_similar
 
-from .drawing import FINE, failure, font, touches
+from ..checks import failure
+from .drawing import FINE, font, touches
 
 LABELS = ["Latency by week", "Week of the year", "Milliseconds", "Monthly orders", "Open reviews"]
 

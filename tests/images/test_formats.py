@@ -13,7 +13,8 @@ from PIL import ExifTags, Image, ImageCms
 from pytest_redfirst.images import assert_similar
 from pytest_redfirst.images.reading import document, raster
 
-from .drawing import animation, encoded, failure, marked, measured, page, png, speckled
+from ..checks import failure
+from .drawing import animation, encoded, marked, measured, page, png, speckled
 
 CLEAR = (0, 0, 0, 0)
 LOSSLESS = {

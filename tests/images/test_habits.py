@@ -11,7 +11,8 @@ from PIL import Image, ImageChops, ImageDraw
 
 from pytest_redfirst.images import assert_similar
 
-from .drawing import FINE, failure, font, page, touches
+from ..checks import failure
+from .drawing import FINE, font, page, touches
 
 ROWS = range(20, 200, 30)
 FIELD = 40, 280, 200, 310

@@ -7,7 +7,8 @@ from PIL import Image
 from pytest_redfirst.errors import CannotMeasure
 from pytest_redfirst.images import assert_margins
 
-from .drawing import encoded, failure, marked, measured, page, pdf, touches
+from ..checks import failure
+from .drawing import encoded, marked, measured, page, pdf, touches
 
 
 @given(

@@ -7,7 +7,8 @@ from pytest_redfirst.images import similar
 from pytest_redfirst.images.picture import WIDTH, picture
 from pytest_redfirst.measurement import Finding
 
-from .drawing import failure, marked, page, pdf
+from ..checks import failure
+from .drawing import marked, page, pdf
 
 
 def count(image, colour):

@@ -3,7 +3,8 @@ import pytest
 
 from pytest_redfirst.images import assert_similar
 
-from .drawing import encoded, failure, page, pdf, touches
+from ..checks import failure
+from .drawing import encoded, page, pdf, touches
 
 ICON = (265, 113, 25, 25)
 

@@ -12,7 +12,8 @@ from pytest_redfirst.errors import CannotMeasure
 from pytest_redfirst.images import assert_similar, assert_ssim, ssim
 from pytest_redfirst.measurement import Readings
 
-from .drawing import encoded, failure, font, marked, measured, page, touches
+from ..checks import failure
+from .drawing import encoded, font, marked, measured, page, touches
 
 
 def fringed(**changes):

@@ -7,7 +7,8 @@ from skimage.metrics import structural_similarity
 from pytest_redfirst.errors import CannotMeasure
 from pytest_redfirst.images import assert_ssim, ssim
 
-from .drawing import encoded, failure, measured, page, pdf, speckled, touches
+from ..checks import failure
+from .drawing import encoded, measured, page, pdf, speckled, touches
 
 
 def whole_image_ssim(first, second):
