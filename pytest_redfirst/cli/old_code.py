@@ -17,6 +17,7 @@ from ..corpus.names import is_litter
 from ..corpus.reading import Corpus
 from ..corpus.records import Role
 from ..corpus.sources import Changes
+from ..corpus.suite import Suite
 from ..errors import CorpusError
 
 MOST_FILES = 5000
@@ -128,7 +129,7 @@ def _name(corpus: Corpus, path: Path) -> str:
         raise CorpusError(f"{path} is outside the project at {corpus.root}, so nothing was recorded.")
     if (corpus.root.resolve() / name).is_relative_to(corpus.folder.resolve()):
         raise CorpusError(f"{path} is part of the corpus, and no source file.")
-    if sources.is_test_module(name):
+    if Suite(corpus.root).is_module(name):
         raise CorpusError(f"{path} is a test. {_TESTS_STAY}")
     return name
 
@@ -159,14 +160,14 @@ def _touched_since(root: Path, commit: str) -> set[str]:
 
 def _chosen(corpus: Corpus, reach: Iterable[str], named: Sequence[str]) -> tuple[list[str], list[str]]:
     """The source files among these, and those that belong to the tests. A file named is always source."""
-    kept, left_out = [], []
+    kept, left_out, suite = [], [], Suite(corpus.root)
     for name in sorted(set(reach)):
         path = corpus.root / name
         if name in named:
             kept.append(name)
         elif path.is_relative_to(corpus.folder) or sources.why_unstorable(name):
             continue
-        elif sources.belongs_to_the_tests(name):
+        elif suite.holds(name):
             left_out.append(name)
         elif not (sources.is_behind_link(corpus.root, name) or (path / ".git").exists()):
             kept.append(name)

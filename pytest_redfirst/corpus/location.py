@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -28,9 +29,8 @@ def locate(start: Path) -> tuple[Path, Path]:
     """The project's root, and its corpus folder, which need not exist yet."""
     folders = [start, *start.parents]
     for folder in folders:
-        for name in CONFIGURATION:
-            if (folder / name).is_file() and (settings := _settings(folder / name)) is not None:
-                return folder, corpus_folder(folder, str(settings.get("redfirst_corpus", DEFAULT_CORPUS)))
+        if (settings := settings_in(folder)) is not None:
+            return folder, corpus_folder(folder, str(settings.get("redfirst_corpus", DEFAULT_CORPUS)))
     root = unconfigured_root(start)
     return root, corpus_folder(root, DEFAULT_CORPUS)
 
@@ -43,6 +43,22 @@ def unconfigured_root(start: Path) -> Path:
             if any((folder / landmark).exists() for landmark in landmarks):
                 return folder
     return start
+
+
+def settings_in(folder: Path) -> dict[str, Any] | None:
+    """pytest's settings, if the folder has a file that pytest would take them from."""
+    found = (_settings(folder / name) for name in CONFIGURATION if (folder / name).is_file())
+    return next((settings for settings in found if settings is not None), None)
+
+
+def words(setting: object) -> list[str]:
+    """A setting that holds several words, which is a list in TOML and is split as by a shell otherwise."""
+    if isinstance(setting, list):
+        return list(map(str, setting))
+    try:
+        return shlex.split(str(setting))
+    except ValueError as error:
+        raise CorpusError(f"pytest's setting {setting!r} cannot be read: {error}.") from None
 
 
 def _settings(path: Path) -> dict[str, Any] | None:

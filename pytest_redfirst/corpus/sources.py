@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from pathlib import Path
 
 from ..errors import CorpusError
@@ -12,11 +11,6 @@ from .names import is_litter, why_unportable
 Changes = dict[str, bytes | None]
 """For each name its content, or None for a file that is not there."""
 
-_TEST_MODULE = re.compile(r"(.*/)?(test_[^/]*|[^/]*_test|tests|conftest)\.py")
-_TEST_SUPPORT = re.compile(
-    r"(test|testing)/.*|(.*/)?(tests|testdata|__snapshots__)/.*"
-    r"|\.?pytest\.(ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg"
-)
 _ENVIRONMENTS = (".tox", ".nox", ".pixi", "node_modules", "__pypackages__", "site-packages", "dist-packages")
 
 BOOKKEEPING = frozenset(
@@ -52,15 +46,6 @@ def today(root: Path, name: str) -> bytes | None:
         return path.read_bytes() if path.is_file() else None
     except OSError as error:
         raise CorpusError(f"{path} cannot be read: {error.strerror}.") from None
-
-
-def is_test_module(name: str) -> bool:
-    return _TEST_MODULE.fullmatch(name) is not None
-
-
-def belongs_to_the_tests(name: str) -> bool:
-    """Whether it is a test, lies among them or configures them."""
-    return is_test_module(name) or _TEST_SUPPORT.fullmatch(name) is not None
 
 
 def is_tools_own(folder: Path) -> bool:
