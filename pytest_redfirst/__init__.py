@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from . import glyphs, images, replay
     from .marker import red_first
     from .measurement import assert_within, reference
-    from .runner.gate_fixture import Gate
+    from .runner.execute.gate_fixture import Gate
 else:
     import sys
 
@@ -22,7 +22,7 @@ else:
         getattr(_finder, "_must_rewrite", set()).discard(__name__)
 
     _HOMES = {
-        "Gate": "runner.gate_fixture",
+        "Gate": "runner.execute.gate_fixture",
         "assert_within": "measurement",
         "red_first": "marker",
         "reference": "measurement",

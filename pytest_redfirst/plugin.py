@@ -18,9 +18,9 @@ from .corpus import DEFAULT_CORPUS, corpus_folder
 
 if TYPE_CHECKING:
     from .corpus.reading import Corpus
-    from .report.session import Reporter
-    from .runner.engine import Engine
-    from .runner.gate_fixture import Gate
+    from .runner.execute.engine import Engine
+    from .runner.execute.gate_fixture import Gate
+    from .session.reporter import Reporter
 
 ENGINE = "redfirst-engine"
 _CHECKERS = ("pytest_redfirst.glyphs", "pytest_redfirst.images", "pytest_redfirst.measurement")
@@ -94,7 +94,7 @@ class Watch:
 
     @cached_property
     def reporter(self) -> Reporter:
-        from .report.session import Reporter
+        from .session.reporter import Reporter
 
         reporter = Reporter(self.config, self.corpus, self.hidden_folder)
         self.config.pluginmanager.register(reporter, "redfirst-reporter")
@@ -124,18 +124,18 @@ class Watch:
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
         if "artifact" in metafunc.fixturenames:
-            from .runner.globs import add_a_case_for_each_file
+            from .runner.collect.globs import add_a_case_for_each_file
 
             add_a_case_for_each_file(metafunc)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         if callers := [item for item in items if "gate" in getattr(item, "fixturenames", ())]:
-            from .runner.gates import mark_callers
+            from .runner.collect.gates import mark_callers
 
             mark_callers(callers)
         if self.config.option.redfirst_defect:
-            from .runner.gates import keep_only_gates_of
+            from .runner.collect.gates import keep_only_gates_of
 
             keep_only_gates_of(self.config.option.redfirst_defect, self.config, items)
 
@@ -147,7 +147,7 @@ class Watch:
         if option.collectonly or getattr(option, "setuponly", False) or plugins.is_blocked(ENGINE):
             return
         if any("red_first" in item.keywords for item in session.items) and not plugins.has_plugin(ENGINE):
-            from .runner.engine import Engine
+            from .runner.execute.engine import Engine
 
             plugins.register(Engine(session, self.collected, self.corpus, self.hidden_folder), ENGINE)
             self._listen()
@@ -157,7 +157,7 @@ class _Listener:
     """The hooks that run for every test. A suite with no gate and no checker is spared them."""
 
     def __init__(self, watch: Watch) -> None:
-        from .runner.pictures import drawn
+        from .runner.execute.pictures import drawn
 
         self._watch, self._drawn = watch, drawn
 

@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 from ..corpus.reading import Corpus
 from ..corpus.records import Artifact, Decision, Defect
-from ..report.text import counted, evidence, inert, one_line
+from ..report.wording import evidence
 from ..shell import command
+from ..text import counted, inert, one_line
 from ..verdicts.coverage import uncaught
 from ..verdicts.results import GateResult
 from ..verdicts.stages import Standing, covers, standing, validated

@@ -28,7 +28,7 @@ _COMMANDS = {
 
 class _Refusal(click.ClickException):
     def format_message(self) -> str:
-        from ..report.text import inert
+        from ..text import inert
 
         return inert(self.message)
 

@@ -10,7 +10,7 @@ from ..corpus import writing
 from ..corpus.reading import Corpus
 from ..corpus.records import Artifact, Defect
 from ..errors import RedfirstError
-from ..report.text import counted
+from ..text import counted
 from .project import open_corpus, say
 from .running import run_gates
 

@@ -12,7 +12,7 @@ from ..corpus import state
 from ..corpus.location import locate
 from ..corpus.reading import Corpus
 from ..errors import RedfirstError
-from ..report.text import inert
+from ..text import inert
 
 
 def open_corpus() -> Corpus:

@@ -15,8 +15,8 @@ from ..corpus.names import did_you_mean, folded
 from ..corpus.reading import Corpus
 from ..corpus.records import Artifact, Defect, Role
 from ..errors import RedfirstError
-from ..report.text import counted
 from ..shell import command
+from ..text import counted
 from ..verdicts.escapes import is_escape
 from . import old_code
 from .project import needs_words, open_corpus, say

@@ -10,7 +10,7 @@ import click
 
 from ..report.model import Report
 from ..report.terminal import Page
-from ..report.text import summary
+from ..report.wording import summary
 from .project import open_corpus, say
 from .running import run_gates
 

@@ -15,8 +15,8 @@ from ..corpus.names import suffix_of
 from ..corpus.reading import Corpus
 from ..corpus.records import Defect
 from ..errors import CorpusError, RedfirstError
-from ..report.text import inert
 from ..shell import command
+from ..text import inert
 from .project import open_corpus
 from .running import run_pytest
 

@@ -19,8 +19,8 @@ from ..breaker.validation.verdict import Answer, Sample, Verdict, Word, rounds_n
 from ..corpus import writing
 from ..corpus.records import Defect
 from ..errors import CorpusError, RedfirstError
-from ..report.text import counted
 from ..shell import command
+from ..text import counted
 from ..verdicts.results import GateResult
 from ..verdicts.stages import standing, validated
 from .project import open_corpus, say

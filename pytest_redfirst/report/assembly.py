@@ -9,11 +9,12 @@ from ..corpus.reading import Corpus
 from ..corpus.records import Artifact, Defect
 from ..errors import CorpusError
 from ..shell import command
+from ..text import counted
 from ..verdicts.coverage import uncaught, unguarded
+from ..verdicts.problems import Notice, Problem
 from ..verdicts.results import FAILED_PROOFS, Candidate, GateResult, HiddenCounts, gate_failed
 from ..verdicts.stages import Standing, standing
-from .model import FORMAT, DefectReport, Notice, Problem, RecordedArtifact, Report
-from .text import counted
+from .model import FORMAT, DefectReport, RecordedArtifact, Report
 
 _WORST_CANDIDATE_FIRST: tuple[Candidate, ...] = ("failed", "not-run", "passed", "skipped")
 

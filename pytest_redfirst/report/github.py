@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from .. import git
 from ..errors import RedfirstError
+from ..text import clipped, inert, one_line
 from ..verdicts.results import GateResult, gate_failed
 from . import markdown
 from .model import Report
-from .text import clipped, inert, one_line
 
 # GitHub drops the annotations past ten of a level in a step, and the whole of a summary that is too long.
 _MOST_OF_A_LEVEL = 10

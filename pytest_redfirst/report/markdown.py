@@ -9,9 +9,10 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 
+from ..text import clipped, counted, inert, one_line
 from ..verdicts.results import ArtifactResult, GateResult, HiddenCounts, closest, gate_failed
 from .model import DefectReport, Report
-from .text import clipped, counted, evidence, inert, margin, one_line, summary
+from .wording import evidence, margin, summary
 
 _MOST_ROWS = 50
 _LONGEST_LINE = 500

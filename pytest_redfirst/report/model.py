@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import Literal, TypedDict
 
+from ..verdicts.problems import Notice, Problem
 from ..verdicts.results import GateResult, HiddenCounts
 from ..verdicts.stages import Recommendation, Stage
 
 FORMAT = 1
-
-NoticeKind = Literal["retired", "waiver", "escalation", "taste", "not-compared", "corpus"]
 
 
 class RecordedArtifact(TypedDict):
@@ -42,27 +41,6 @@ class DefectReport(TypedDict):
     uncaught: list[str]
     artifacts: list[RecordedArtifact]
     hidden: HiddenCounts | None
-
-
-class Problem(TypedDict):
-    """Something that fails the run, other than a gate."""
-
-    kind: Literal["corpus", "strict", "weakened", "hidden", "run"]
-    defect: str
-    message: str
-    advice: str
-
-
-def run_problem(message: str) -> Problem:
-    return {"kind": "run", "defect": "", "message": message, "advice": ""}
-
-
-class Notice(TypedDict):
-    """Something that a reviewer must see and that does not fail the run. These head the report."""
-
-    kind: NoticeKind
-    defect: str
-    message: str
 
 
 class Report(TypedDict):

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..corpus.candidates import KEPT
+from ..text import counted, inert, one_line
+from ..verdicts.problems import Notice, Problem
 from ..verdicts.results import (
     FAILED_PROOFS,
     ArtifactResult,
@@ -17,8 +19,8 @@ from ..verdicts.results import (
     closest,
     gate_failed,
 )
-from .model import DefectReport, Notice, Problem, RecordedArtifact, Report
-from .text import counted, evidence, inert, margin, one_line, summary
+from .model import DefectReport, RecordedArtifact, Report
+from .wording import evidence, margin, summary
 
 MOST_ROWS = 16
 MOST_TESTS = 5

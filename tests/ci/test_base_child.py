@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from pytest_redfirst.runner.base import copy
+from pytest_redfirst.base import copy
 
 from .repository import BAD, LINES, assert_holds, assert_weakened, move_into, notices
 

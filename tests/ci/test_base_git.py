@@ -5,9 +5,8 @@ import shutil
 
 import pytest
 
-from pytest_redfirst import git
+from pytest_redfirst import base, git
 from pytest_redfirst.errors import RedfirstError
-from pytest_redfirst.runner import base
 
 from .repository import BAD, assert_holds, assert_weakened, move_into, notices, record_of
 

@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pytest_redfirst.runner.base.matching import Judging, match
+from pytest_redfirst.base.matching import Judging, match
 
 PAGES = ["home", "cart", "help", "shop"]
 

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 from pytest_redfirst.errors import RedfirstError
 from pytest_redfirst.report import github, markdown
-from pytest_redfirst.report.text import inert, one_line
+from pytest_redfirst.text import inert, one_line
 from pytest_redfirst.verdicts.results import unobserved
 
 PIECES = [

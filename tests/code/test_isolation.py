@@ -8,8 +8,9 @@ import time
 
 import pytest
 
-from pytest_redfirst.runner.code import layout, pinning
-from pytest_redfirst.runner.code.workspace import Workspace
+from pytest_redfirst.sandbox import contents as layout
+from pytest_redfirst.sandbox import redirect as pinning
+from pytest_redfirst.sandbox.workspace import Workspace
 
 from .shop import BUGGY, commit, flat, gate, needs_links, record, run, write_gates
 

@@ -1,6 +1,6 @@
 import pytest
 
-from pytest_redfirst.runner import progress
+from pytest_redfirst import progress
 
 GATES = """
     def size(path): assert_within(len(path.read_text("utf-8")), at_most=10, name="длина", unit="chars")

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from pytest_redfirst import red_first
 from pytest_redfirst.corpus.records import Artifact, Defect
-from pytest_redfirst.runner.options import Options
-from pytest_redfirst.runner.proving import Prover, Proving
+from pytest_redfirst.runner.collect.options import Options
+from pytest_redfirst.runner.execute.prover import ProofRequest, Prover
 from pytest_redfirst.verdicts.results import unobserved
 
 pytestmark = red_first("unearned-proof", together=True)
@@ -54,7 +54,7 @@ def prove(table, selected, *, reports_once=False):
         return [{**unobserved(), "outcome": outcome, "cause": cause} for outcome, cause in pairs]
 
     prover = Prover(None, SimpleNamespace(find=lambda _: defect), None)
-    return prover.prove(Proving("gate", Options("d"), "files", cases, lambda: cases, run), None)
+    return prover.prove(ProofRequest("gate", Options("d"), "files", cases, lambda: cases, run), None)
 
 
 def is_green_on_the_accepted(table, case):

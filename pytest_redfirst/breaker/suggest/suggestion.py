@@ -11,8 +11,8 @@ from ...corpus.place import Place
 from ...corpus.reading import Corpus
 from ...corpus.records import Defect
 from ...errors import RedfirstError
-from ...report.text import counted
 from ...shell import command
+from ...text import counted
 from .module import Module
 from .proposals import Proposal, Samples
 from .separation import Fit, Separation

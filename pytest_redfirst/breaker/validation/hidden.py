@@ -8,7 +8,7 @@ from ...corpus import content
 from ...corpus.reading import Corpus
 from ...corpus.records import Defect
 from ...errors import CorpusError, RedfirstError
-from ...report.text import counted
+from ...text import counted
 from ...verdicts.results import HiddenCounts
 from .verdict import Verdict
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ...corpus.records import Defect
-from ...report.text import counted
+from ...text import counted
 from ...verdicts.stages import covers
 
 Role = Literal["rejected", "accepted", "candidate"]

@@ -11,9 +11,10 @@ import pluggy
 
 from ...corpus.names import folded
 from ...corpus.reading import Corpus
+from ...text import clipped, counted, printable
 from ...verdicts.results import gate_failed
-from .. import text
 from ..model import Report
+from ..wording import summary
 from . import gallery, wording
 from .entries import Section, sections_of
 from .matrix import matrix
@@ -58,7 +59,7 @@ def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__name__),
         autoescape=True,
-        finalize=lambda value: text.printable(value) if type(value) is str else value,
+        finalize=lambda value: printable(value) if type(value) is str else value,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -69,10 +70,10 @@ def _templates() -> jinja2.Environment:
         plots=plots,
         is_thin=is_thin,
         replays=replays,
-        summary=text.summary,
-        counted=text.counted,
+        summary=summary,
+        counted=counted,
         TONES=wording.TONES,
         MISTAKES=wording.MISTAKES,
     )
-    templates.filters.update(clip=text.clipped, folded=folded, test_name=wording.test_name)
+    templates.filters.update(clip=clipped, folded=folded, test_name=wording.test_name)
     return templates

@@ -7,8 +7,8 @@ import io
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from ...text import clipped, counted
 from ..previews import Preview
-from ..text import clipped, counted
 
 if TYPE_CHECKING:
     from PIL.Image import Image

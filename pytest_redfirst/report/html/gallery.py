@@ -19,10 +19,10 @@ from ...corpus.place import Place
 from ...corpus.reading import Corpus
 from ...errors import RedfirstError
 from ...measurement import Finding
+from ...text import clipped
 from ...verdicts.results import closest
 from ..previews import Subject
 from ..previews.asking import preview_of
-from ..text import clipped
 from .embedding import Embedded, embedded
 from .entries import Entry, Section
 

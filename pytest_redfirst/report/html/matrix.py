@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from ...text import clipped
 from ...verdicts.results import GateResult
-from ..text import clipped, evidence
+from ..wording import evidence
 from .entries import ROLES, Entry, Role, Section, Sighting
 from .wording import MISTAKES, test_name
 

@@ -13,8 +13,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...measurement import Measurement, quantity
+from ...text import clipped
 from ...verdicts.results import closest
-from ..text import clipped, margin
+from ..wording import margin
 from .entries import ROLES, Role, Sighting
 
 THIN = 0.1

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from ...text import clipped
 from ...verdicts.results import FAILED_PROOFS
-from ..text import clipped
 
 TONES = {
     **dict.fromkeys(("proven", "passed", "done"), "good"),

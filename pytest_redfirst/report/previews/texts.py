@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from ..text import counted
+from ...text import counted
 from . import Preview, Subject
 
 _READ_BYTES = 200_000

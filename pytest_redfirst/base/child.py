@@ -1,0 +1,203 @@
+"""The plugin of the child pytest that runs the base's gates. It takes the place of the engine.
+
+In a *survey* each gate runs on the candidate that the base itself makes, with no proof, to tell what it is
+about. In a *hearing* the gates that were asked for run on today's candidates instead. Each gate adds a line
+to a file, so that what was learnt outlasts a crash.
+"""
+
+from __future__ import annotations
+
+import base64
+import json
+import re
+from collections.abc import Generator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from .. import plugin
+from ..corpus.reading import Corpus
+from ..corpus.records import Artifact
+from ..errors import RedfirstError
+from ..old_code.child import quieten
+from ..old_code.protocol import gist
+from ..runner.collect import globs
+from ..runner.collect.gates import MarkerGate, Planner, calls_gate, parameters
+from ..runner.collect.options import filled
+from ..runner.execute.engine import Engine
+from ..runner.execute.gate_fixture import Calls, Gate
+from ..runner.execute.prover import ProofRequest, ProofResult, Prover
+from ..verdicts.proof import Verdict
+
+ORDERS, ANSWERS = "orders.json", "answers.jsonl"
+
+_MAY_HOLD_A_GATE = re.compile(rb"red_first|\bgate\b")
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--base-child-folder", type=Path)
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_cmdline_main(config: pytest.Config) -> Generator[None, object, object]:
+    folder = config.option.base_child_folder
+    quieten(config, folder)
+    config.option.continue_on_collection_errors = True
+    config.pluginmanager.register(_Child(config, folder))
+    return (yield)
+
+
+class _Child:
+    def __init__(self, config: pytest.Config, folder: Path) -> None:
+        self.config, self._folder = config, folder
+        self.orders: dict[str, Any] = json.loads((folder / ORDERS).read_bytes())
+        self.engine: _Engine | None = None
+        self._items: dict[str, pytest.Item] = {}
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self) -> None:
+        """The base's `testpaths`, and whatever else today's run named."""
+        root = self.config.rootpath
+        usual = [path for each in self.config.getini("testpaths") for path in globs.matches(each, root, {})]
+        paths = {path for path in (*(usual or [root]), *map(Path, self.orders["paths"])) if path.exists()}
+        self.config.args[:] = sorted(str(path) for path in paths if paths.isdisjoint(path.parents))
+
+    def write(self, **line: object) -> None:
+        with (self._folder / ANSWERS).open("a", encoding="utf-8") as answers:
+            answers.write(json.dumps(line) + "\n")
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        path = self.config.rootpath / report.nodeid.partition("::")[0]
+        if not report.passed and (not path.is_file() or _MAY_HOLD_A_GATE.search(path.read_bytes())):
+            self.write(uncollected=report.nodeid, why=gist(report.longreprtext))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        watch = self.config.pluginmanager.get_plugin("redfirst-watch")
+        assert isinstance(watch, plugin.Watch)
+        planner, wanted = Planner(session.items, watch.collected), self.orders["tests"]
+        for item in session.items:
+            gates = planner.gates_of(item) if "red_first" in item.keywords else []
+            for gate in gates:
+                if not gate.fixture:
+                    why = gate.mistake or "it faces code, so its candidate is no file"
+                    self.write(unfit=gate.id, defect=gate.options.defect, why=why)
+            faces_files = calls_gate(item) or any(gate.fixture for gate in gates)
+            if faces_files and (wanted is None or item.nodeid in wanted):
+                self._items[item.nodeid] = item
+        session.items[:] = self._items.values()
+        self.engine = _Engine(session, watch, self)
+        self.config.pluginmanager.register(self.engine, plugin.ENGINE)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        assert self.engine
+        payload = report.__dict__.pop("redfirst", {})
+        parts = payload.get("gates", ())
+        for name, data in payload.get("files", {}).items():
+            (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self._folder / name).write_bytes(base64.b64decode(data))
+        for part in parts:
+            item = self._items[report.nodeid]
+            expects_failure = item.get_closest_marker("xfail") is not None
+            pattern = self.engine.patterns.get(part["key"], "")
+            self.write(surveyed=part["key"], gate=part["gate"], pattern=pattern, xfail=expects_failure)
+        if report.when == "setup" and not report.passed and not parts:
+            why = gist(report.longreprtext)
+            self.write(unfit=report.nodeid, defect="", why=f"it did not get past its setup: {why}")
+
+    def pytest_sessionfinish(self, exitstatus: int) -> None:
+        self.write(finished=exitstatus not in (pytest.ExitCode.INTERRUPTED, pytest.ExitCode.INTERNAL_ERROR))
+
+
+class _Engine(Engine):
+    def __init__(self, session: pytest.Session, watch: plugin.Watch, child: _Child) -> None:
+        self.child = child
+        self.patterns: dict[str, str] = {}
+        """Each gate's `candidate=`, with its parameters filled in."""
+        self._listed: set[str] = set()
+        super().__init__(session, watch.collected, watch.corpus, None)
+        self._prover = self._markers.prover = _Prover(session.config, watch.corpus, self)
+
+    def key_of(self, proving: ProofRequest[Any], running: pytest.Item) -> str:
+        assert self.held
+        gate: MarkerGate | None = next((m.gate for m in self._marked if m.gate.cases is proving.cases), None)
+        if gate and gate.candidate:
+            with suppress(RedfirstError):
+                pattern = self.patterns[gate.key] = filled(gate.candidate, parameters(running))
+                if pattern not in self._listed:
+                    self._listed.add(pattern)
+                    files = globs.matches(
+                        gate.candidate, Path(self.child.orders["today"]), parameters(running)
+                    )
+                    self.child.write(listed=pattern, todays_files=[str(file) for file in files])
+        return gate.key if gate else self.held.entries[-1].key
+
+    def gate_fixture(self) -> Gate:
+        super().gate_fixture()
+        return Gate(_Unstoppable(self._calls))  # type: ignore[arg-type]
+
+
+class _Unstoppable:
+    """A call of `gate` that fails must not keep the later ones of its test from being heard."""
+
+    def __init__(self, calls: Calls) -> None:
+        self._calls = calls
+
+    def call(self, *arguments: Any) -> None:
+        with suppress(Exception, pytest.fail.Exception):
+            self._calls.call(*arguments)
+
+
+class _Prover(Prover):
+    def __init__(self, config: pytest.Config, corpus: Corpus, engine: _Engine) -> None:
+        super().__init__(config, corpus, None)
+        self._engine = engine
+        self._key = ""
+
+    def prove(self, gate: ProofRequest[Any], running: pytest.Item) -> ProofResult:
+        self._key = self._engine.key_of(gate, running)
+        return super().prove(gate, running)
+
+    def _face(
+        self, gate: ProofRequest[Any], cases: Sequence[Any], artifacts: list[Artifact], *_: Any
+    ) -> ProofResult:
+        child = self._engine.child
+        cases = [case for case in cases if gate.faces == "files" and not getattr(case, "skipped", False)]
+        for file in child.orders["hear"].get(self._key, ()):
+            child.write(heard=self._key, file=file, **_hearing(gate, cases, Path(file), artifacts))
+        if child.orders["hear"]:
+            return ProofResult(Verdict("empty", "A hearing has no use for the base's own candidate."))
+        return ProofResult(Verdict("proven"), faced=artifacts)
+
+
+def _hearing(
+    gate: ProofRequest[Any], cases: Sequence[Any], file: Path, artifacts: list[Artifact]
+) -> dict[str, Any]:
+    """The first test that is red on the file; or else why it is not sure that all are green, if it is not."""
+    if not cases:
+        return {"red": None, "why": "it is skipped"}
+    doubts = []
+    for case, trial in zip(
+        cases, gate.run(cases, Artifact(gate.options.defect, "accepted", file)), strict=True
+    ):
+        # `match=` says which red proves a gate, but any failed assertion fails a candidate.
+        if trial["outcome"] == "red" or trial["cause"] == "other-reason":
+            if not (doubt := _doubt(gate, case, artifacts)):
+                return {"red": trial, "test": case.id}
+            doubts.append(doubt)
+        elif trial["outcome"] == "error":
+            doubts.append(trial["message"])
+    return {"red": None, "why": next(iter(doubts), "")}
+
+
+def _doubt(gate: ProofRequest[Any], case: Any, artifacts: list[Artifact]) -> str:
+    """A red means nothing from a test that here fails on the base's own accepted artifacts too."""
+    for artifact in artifacts:
+        if artifact.role == "accepted" and case.faces(artifact):
+            [trial] = gate.run([case], artifact)
+            if trial["outcome"] != "green":
+                return f"it fails on its own accepted {artifact.name} too: {trial['message']}"
+    return ""

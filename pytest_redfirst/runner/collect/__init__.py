@@ -1,0 +1,1 @@
+"""Before any test runs: from markers to gates, their options and their candidates."""

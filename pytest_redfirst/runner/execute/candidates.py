@@ -1,0 +1,110 @@
+"""Today's candidate, whatever form it comes in, as a file with a hash."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import io
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import Any
+
+import pytest
+
+from ...corpus import content
+from ...corpus.candidates import KEPT
+from ...corpus.names import stored_name, suffix_of
+from ...corpus.reading import Corpus
+from ...corpus.records import Artifact
+from ...errors import CorpusError
+from ...signatures import suffix_for
+from ...verdicts import proof
+from ...verdicts.proof import Verdict
+
+LARGEST_KEPT = 64 << 20
+
+
+@dataclass
+class Candidate:
+    name: str
+    sha256: str
+    path: Path | None = None
+    """Where it lies; None if it came in memory."""
+    data: bytes | None = None
+    """Its bytes, if they will be gone once the test is over."""
+
+    @classmethod
+    def of_file(cls, path: Path, corpus: Corpus, *, may_vanish: bool) -> Candidate:
+        try:
+            sha256 = content.digest(path)
+        except CorpusError:
+            if not path.is_dir():
+                raise
+            return cls(path.name, "", path)
+        is_kept = may_vanish and not path.is_relative_to(corpus.root) and path.is_file()
+        data = path.read_bytes() if is_kept and path.stat().st_size <= LARGEST_KEPT else None
+        return cls(path.name, sha256, path, data)
+
+    @classmethod
+    def of_value(cls, value: Any, test: pytest.Item, recorded: Sequence[Artifact]) -> Candidate | None:
+        """Bytes, text, a Pillow image or a matplotlib figure, in the format of the recorded artifacts."""
+        suffix = suffix_of(recorded[-1].name).lower() if recorded else ""
+        buffer = io.BytesIO()
+        if isinstance(value, bytes | bytearray | memoryview):
+            data = bytes(value)
+            suffix = suffix_for(data) or suffix
+        elif isinstance(value, str):
+            data, suffix = value.encode("utf-8", "surrogatepass"), suffix or ".txt"
+        elif _is_a(value, "matplotlib.figure.Figure"):
+            suffix = suffix if suffix in (".pdf", ".svg") else ".png"
+            value.savefig(buffer, format=suffix[1:])
+            data = buffer.getvalue()
+        elif _is_a(value, "PIL.Image.Image"):
+            suffix = ".png" if value.mode in ("1", "L", "LA", "P", "RGB", "RGBA", "I;16") else ".tiff"
+            exif = {"exif": value.info["exif"]} if "exif" in value.info else {}
+            value.save(buffer, format=suffix[1:], **exif)
+            data = buffer.getvalue()
+        else:
+            return None
+        # Named for its parameters, so that once recorded it is found by only="{page}-*".
+        stem = test.callspec.id if hasattr(test, "callspec") else test.name.removeprefix("test_")
+        return cls(re.sub(r"[/\\]", "_", stem) + suffix, hashlib.sha256(data).hexdigest(), data=data)
+
+    def shown_path(self, corpus: Corpus) -> str:
+        if self.data is not None:
+            return f"{KEPT}/{stored_name(PurePath(self.name), self.sha256)}"
+        return corpus.relative(self.path) if self.path else ""
+
+    def kept(self, corpus: Corpus) -> dict[str, str]:
+        """What the controller must store so that the shown path exists."""
+        if self.data is None or len(self.data) > LARGEST_KEPT:
+            return {}
+        return {self.shown_path(corpus): base64.b64encode(self.data).decode()}
+
+    def stranger_among(self, faced: Sequence[Artifact]) -> Verdict | None:
+        """A check of a folder is red on any file, and the reverse, unless an accepted one shows otherwise."""
+        if self.path and not self.path.exists():
+            return None
+        is_folder = bool(self.path and self.path.is_dir())
+        unlike = [artifact for artifact in faced if os.path.isdir(artifact.path) != is_folder]  # noqa: PTH112
+        if not unlike or any(artifact.role == "accepted" for artifact in unlike):
+            return None
+        # A check of a file crashes on a folder unless it means to take one, so beside files that red counts.
+        if not is_folder and len(unlike) < sum(artifact.role == "rejected" for artifact in faced):
+            return None
+        return proof.other_kind(unlike[0], is_folder=not is_folder)
+
+    def twin_among(self, faced: Sequence[Artifact]) -> str:
+        """Why it fails whatever the test says; empty if it does not."""
+        for artifact in faced:
+            if artifact.role == "rejected" and artifact.sha256 == self.sha256:
+                return f"The candidate has the same bytes as the rejected {artifact.name}. Make a new build."
+        return ""
+
+
+def _is_a(value: object, class_name: str) -> bool:
+    """Asked by name, so that the library need not be imported."""
+    return any(f"{kind.__module__}.{kind.__name__}" == class_name for kind in type(value).__mro__)

@@ -1,0 +1,1 @@
+"""A copy of the project, and child pytests in it."""

@@ -1,0 +1,188 @@
+"""What a copy of the project consists of. It is worked out once, however many copies are made.
+
+Files are copied, so that old code can write where it likes. What is large and holds no source is linked:
+environments, the corpus, bulk data. If the project is a subfolder of a repository, the copy lies as deep in a
+mirror of it, whose other entries are links, and Git finds a repository of its own there.
+Where no link may be made, environments and large neighbours are left out, and the rest is copied.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Collection
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from .. import git
+from ..corpus import sources
+from ..disk import is_link
+
+BULK_FILES = 2000
+BULK_BYTES = 100 << 20
+
+_GIT_STATE = ("HEAD", "index", "sharedindex.*", "packed-refs", "shallow", "refs", "info")
+
+
+class Entry(NamedTuple):
+    kind: Literal["folder", "file", "link"]
+    source: str
+    """What is copied, or what the link leads to."""
+
+
+class _Weight(NamedTuple):
+    files: int = 0
+    size: int = 0
+    has_python: bool = False
+
+
+class Layout:
+    def __init__(
+        self, root: Path, scratch: Path, shared: Collection[Path], left_out: Collection[Path]
+    ) -> None:
+        self.root = root.resolve()
+        self.top = git.top_if_any(self.root) or self.root
+        self.scratch = scratch
+        self.entries: dict[str, Entry] = {}
+        """By their paths from the top, each folder before what it holds."""
+        self.environments: list[str] = []
+        self._pythons = {os.path.realpath(prefix) for prefix in (sys.prefix, sys.base_prefix)}
+        self._shared = {str(path.resolve()) for path in shared}
+        self._left_out = {str(path.resolve()) for path in (scratch, *left_out)}
+        self._can_link = _can_link(scratch)
+        self._mirror_parents()
+        self._add_folder(str(self.root), self._prefix(self.root))
+        self._add_repository(scratch)
+
+    def _prefix(self, folder: Path) -> str:
+        return "".join(part + os.sep for part in folder.relative_to(self.top).parts)
+
+    def _mirror_parents(self) -> None:
+        on_the_way = [
+            each for each in (*reversed(self.root.parents), self.root) if each.is_relative_to(self.top)
+        ]
+        for parent in on_the_way[:-1]:
+            for entry in _listing(str(parent)):
+                name = self._prefix(parent) + entry.name
+                if Path(entry.path) in on_the_way:
+                    self.entries[name] = Entry("folder", entry.path)
+                elif not self._can_link:
+                    if not _is_bulk(entry):
+                        self._add(entry, name)
+                elif entry.name != ".git" and entry.path not in self._left_out:
+                    self.entries[name] = Entry("link", entry.path)
+
+    def _add_folder(self, folder: str, prefix: str) -> _Weight:
+        files, size, has_python = 0, 0, False
+        for entry in _listing(folder):
+            weight = self._add(entry, prefix + entry.name)
+            files, size, has_python = (
+                files + weight.files,
+                size + weight.size,
+                has_python or weight.has_python,
+            )
+        return _Weight(files, size, has_python)
+
+    def _add(self, entry: os.DirEntry[str], name: str) -> _Weight:
+        if entry.path in self._left_out or entry.name in sources.BOOKKEEPING:
+            return _Weight()
+        if is_link(entry):
+            if self._can_link:
+                self.entries[name] = Entry("link", self._target(entry, name))
+            # Otherwise what it leads to is copied.
+            if self._can_link or _leads_back(Path(entry.path)):
+                return _Weight()
+        start = len(self.entries)
+        if entry.is_dir():
+            is_environment = entry.path in self._pythons or sources.is_environment(Path(entry.path))
+            self.environments += [entry.path] * is_environment
+            if self._can_link and (is_environment or entry.path in self._shared):
+                self.entries[name] = Entry("link", entry.path)
+            if is_environment or name in self.entries:
+                return _Weight()
+            self.entries[name] = Entry("folder", entry.path)
+            weight = self._add_folder(entry.path, name + os.sep)
+        # The bytecode of a module that pytest rewrote names the file that it came from, not the copy.
+        elif entry.is_file() and not (entry.name.endswith(".pyc") and "-pytest-" in entry.name):
+            self.entries[name] = Entry("file", entry.path)
+            weight = _Weight(1, _size(entry), entry.name.endswith((".py", ".pyc")))
+        else:
+            return _Weight()
+        if (
+            not self._can_link
+            or weight.has_python
+            or (weight.files <= BULK_FILES and weight.size <= BULK_BYTES)
+        ):
+            return weight
+        while len(self.entries) > start:
+            self.entries.popitem()
+        self.entries[name] = Entry("link", entry.path)
+        return _Weight()
+
+    def _target(self, link: os.DirEntry[str], name: str) -> str:
+        """A link within the project must stay within the copy."""
+        target = os.path.realpath(link.path)
+        is_inside = Path(target).is_relative_to(self.root)
+        return os.path.relpath(target, (self.top / name).parent) if is_inside else target
+
+    def _add_repository(self, scratch: Path) -> None:
+        """Its own index and refs, and the user's objects on loan: Git never writes to those."""
+        own = common = self.top / ".git"
+        try:
+            if own.is_file():
+                own = common = self.top / os.fsdecode(own.read_bytes()).removeprefix("gitdir:").strip()
+            if (own / "commondir").is_file():
+                common = own / os.fsdecode((own / "commondir").read_bytes()).strip()
+        except OSError:
+            return
+        if not (own / "HEAD").is_file():
+            return
+        alternates = scratch / "alternates"
+        alternates.write_bytes(os.fsencode((common / "objects").resolve().as_posix()) + b"\n")
+        for folder in (".git", ".git/objects", ".git/objects/info"):
+            self.entries[os.path.normpath(folder)] = Entry("folder", "")
+        self.entries[os.path.normpath(".git/objects/info/alternates")] = Entry("file", str(alternates))
+        for state in dict.fromkeys((common, own)):
+            for entry in _listing(str(state)):
+                if any(map(Path(entry.name).match, _GIT_STATE)) and not is_link(entry):
+                    self._add(entry, f".git{os.sep}{entry.name}")
+
+
+def _is_bulk(entry: os.DirEntry[str]) -> bool:
+    """Counted no further than the limits, since a project's neighbour may be of any size."""
+    found, size = [entry], 0
+    for each in found:
+        found += _listing(each.path)
+        size += _size(each)
+        if len(found) > BULK_FILES or size > BULK_BYTES:
+            return True
+    return False
+
+
+def _leads_back(link: Path) -> bool:
+    target = os.path.realpath(link)
+    return any(folder.resolve().is_relative_to(target) for folder in link.parents)
+
+
+def _listing(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as listing:
+            return list(listing)
+    except OSError:
+        return []
+
+
+def _size(file: os.DirEntry[str]) -> int:
+    try:
+        return file.stat().st_size
+    except OSError:
+        return 0
+
+
+def _can_link(scratch: Path) -> bool:
+    """Windows lets only some users make links."""
+    try:
+        (scratch / "probe").symlink_to("nothing")
+    except OSError:
+        return False
+    return (scratch / "probe").is_symlink()

@@ -1,0 +1,28 @@
+"""What a run found besides the results of its gates."""
+
+from __future__ import annotations
+
+from typing import Literal, TypedDict
+
+NoticeKind = Literal["retired", "waiver", "escalation", "taste", "not-compared", "corpus"]
+
+
+class Problem(TypedDict):
+    """Something that fails the run, other than a gate."""
+
+    kind: Literal["corpus", "strict", "weakened", "hidden", "run"]
+    defect: str
+    message: str
+    advice: str
+
+
+def run_problem(message: str) -> Problem:
+    return {"kind": "run", "defect": "", "message": message, "advice": ""}
+
+
+class Notice(TypedDict):
+    """Something that a reviewer must see and that does not fail the run. These head the report."""
+
+    kind: NoticeKind
+    defect: str
+    message: str
