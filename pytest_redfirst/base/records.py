@@ -9,9 +9,10 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from ..corpus import content
+from ..corpus import storage
+from ..corpus.decisions import Decision
 from ..corpus.reading import Corpus
-from ..corpus.records import Artifact, Decision, Defect
+from ..corpus.records import Artifact, Defect
 from ..errors import CorpusError
 from .outcome import Outcome
 
@@ -159,7 +160,7 @@ def _same_to_git(old: Artifact, new: Artifact, changed: Collection[Path]) -> boo
     untouched = not any(path.is_relative_to(new.path.resolve()) for path in changed)
     if not untouched or new.recorded_sha256:
         return False
-    return _sha256(old) in content.digests_with_either_line_ending(new.path)
+    return _sha256(old) in storage.digests_with_either_line_ending(new.path)
 
 
 def _loosenings(old: Artifact, new: Artifact, root: Path) -> Iterator[str]:
@@ -183,6 +184,6 @@ def _loosenings(old: Artifact, new: Artifact, root: Path) -> Iterator[str]:
 
 def _pins(artifact: Artifact) -> list[str]:
     try:
-        return sorted(pin.sha256 or content.digest(pin.path) for pin in artifact.pins)
+        return sorted(pin.sha256 or storage.digest(pin.path) for pin in artifact.pins)
     except CorpusError as error:
         return [str(error)]

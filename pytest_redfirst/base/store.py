@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ..corpus import content
+from ..corpus import storage
 from ..errors import CorpusError
 
 
@@ -18,13 +18,13 @@ class Store:
         if sha256 and sha256 not in self.files and sha256_if_readable(source) == sha256:
             target = self.folder / sha256[:16] / source.name
             target.parent.mkdir(parents=True)
-            content.copy(source, target)
+            storage.copy(source, target)
             self.files[sha256] = str(target)
         return sha256 in self.files
 
 
 def sha256_if_readable(path: Path) -> str:
     try:
-        return content.digest(path)
+        return storage.digest(path)
     except CorpusError:
         return ""

@@ -10,8 +10,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ..corpus.decisions import Decision
 from ..corpus.reading import Corpus
-from ..corpus.records import Artifact, Decision, Defect
+from ..corpus.records import Artifact, Defect
 from ..report.wording import evidence
 from ..shell import command
 from ..text import counted, inert, one_line

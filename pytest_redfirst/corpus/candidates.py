@@ -12,7 +12,7 @@ from typing import Any
 
 from ..disk import is_link
 from ..errors import CorpusError
-from . import content, state
+from . import state, storage
 from .names import did_you_mean, folded
 from .reading import Corpus
 
@@ -48,7 +48,7 @@ def last_candidate(corpus: Corpus, defect: str) -> tuple[Path, str]:
         )
     [candidate] = candidates.values()
     path = corpus.root / candidate["path"]
-    if not path.exists() or content.digest(path) != candidate["sha256"]:
+    if not path.exists() or storage.digest(path) != candidate["sha256"]:
         raise CorpusError(
             f"{path} has changed or gone since the last run, so it is not what was judged. "
             "Give the PATH to record, or run the gate again."

@@ -14,7 +14,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ..errors import CorpusError
-from . import content, patches
+from . import patches, storage
 from .records import Artifact
 from .sources import Changes, checked_name, today
 
@@ -28,7 +28,7 @@ def changes(artifact: Artifact, root: Path) -> Changes:
     if artifact.code == "patch":
         return patches.applied(artifact.path.read_bytes(), root)
     found: dict[str, bytes | None] = {}
-    for stored, file in content.files_in(artifact.path):
+    for stored, file in storage.files_in(artifact.path):
         name, dot, ending = stored.rpartition(".")
         if dot + ending not in (_WAS, _ABSENT) or name in found:
             raise CorpusError(f"{file} must be the only file for its path, and end in {_WAS} or {_ABSENT}.")

@@ -11,7 +11,7 @@ from typing import Any
 
 from .. import disk
 from ..errors import CorpusError
-from . import content, state, yaml_file
+from . import state, storage, yaml_file
 from .reading import RECORD_KEYS, Corpus
 from .records import PENDING_SUFFIX, RECORD_SUFFIX, Artifact
 
@@ -51,8 +51,8 @@ class Editor:
 
     def store(self, source: Path, target: Path, sha256: str, record: Mapping[str, Any] | None = None) -> None:
         staged = self._staged()
-        content.copy(source, staged)
-        if content.digest(staged) != sha256:
+        storage.copy(source, staged)
+        if storage.digest(staged) != sha256:
             raise CorpusError(
                 f"{source} changed while it was being copied. Let the build finish, then try again."
             )
@@ -73,7 +73,7 @@ class Editor:
         if not artifact.recorded_sha256:
             # What cannot be read must still be possible to retire.
             with suppress(CorpusError):
-                fields["sha256"] = content.digest(artifact.path)
+                fields["sha256"] = storage.digest(artifact.path)
         target = artifact.record or artifact.path.with_name(artifact.name + RECORD_SUFFIX)
         self.write(target, yaml_file.dumps({**fields, **changes}))
         return target

@@ -4,29 +4,26 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
 
 from ..disk import is_link
 from ..errors import CorpusError
 from . import yaml_file
+from .decisions import read_decision
 from .names import as_spelt, did_you_mean, folded, is_litter, why_unportable
 from .place import Place
-from .records import RECORD_SUFFIX, ROLES, Artifact, Decision, Defect, Pin, Remark, Role
+from .records import RECORD_SUFFIX, ROLES, Artifact, Defect, Pin, Remark, Role
 
 RECORD_KEYS = (
     *("reason", "date", "sha256", "source", "where", "code", "deliberate", "replaces"),
     *("again", "escape", "retired", "revived", "references"),
 )
-_DECISION_KEYS = ("kind", "time", "date", "reason", "rejections", "method", "result", "candidates")
 _DEFECT_KEYS = ("description", "taste", "sources")
 _DEFECT_FOLDERS = (*ROLES, "decisions", "references")
 _RECORD = re.compile(r"(.+)\.record\.(yaml|yml|pending)")
 _BACKUP = re.compile(r"(.+)\.(bak|orig|tmp)")
 _MISNAMED_RECORD = re.compile(r"(.+?)\.(records?(\.ya?ml)?(\.txt)?|ya?ml)")
-_Choice = TypeVar("_Choice", bound=str)
 
 
 class Corpus:
@@ -126,7 +123,7 @@ def _read_defect(folder: Path) -> Defect:
                 for glob in re.split(r",\s+|\s*\n\s*", each)
             )
         elif key == "decisions":
-            decisions = [_read_decision(_unlinked(path, each)) for each in _entries(path).values()]
+            decisions = [read_decision(_unlinked(path, each)) for each in _entries(path).values()]
             defect.decisions = sorted(decisions, key=lambda decision: decision.time)
         elif key not in _DEFECT_FOLDERS and not key.startswith(("readme", "licen", "notes", ".")):
             hint = (
@@ -189,7 +186,7 @@ def _fill(artifact: Artifact, fields: yaml_file.Fields, defect_folder: Path) -> 
         Place.parse(artifact.where)
     except CorpusError as error:
         raise fields.error(str(error).rstrip(".")) from None
-    artifact.code = _choice(fields, "code", ("", "files", "patch"))
+    artifact.code = fields.choice("code", ("", "files", "patch"))
     artifact.deliberate, artifact.escape = fields.flag("deliberate"), fields.number("escape")
     artifact.again = _remarks(fields, "again")
     artifact.retired = next(iter(_remarks(fields, "retired")), None)
@@ -209,27 +206,6 @@ def _pin(fields: yaml_file.Fields, defect_folder: Path) -> Pin:
     if not name or why_unportable(name) or is_link(path):
         raise fields.error(f"a reference's `file` must name a file in {defect_folder / 'references'}")
     return Pin(fields.text("for"), path, fields.text("sha256").lower())
-
-
-def _choice(fields: yaml_file.Fields, key: str, choices: Sequence[_Choice]) -> _Choice:
-    for choice in choices:
-        if fields.text(key).lower() == choice:
-            return choice
-    raise fields.error(f"`{key}` must be {' or '.join(filter(None, choices))}")
-
-
-def _read_decision(path: Path) -> Decision:
-    fields = yaml_file.read(path, _DECISION_KEYS)
-    return Decision(
-        kind=_choice(fields, "kind", ("waiver", "escalation", "validation")),
-        path=path,
-        time=fields.text("time") or fields.text("date"),
-        reason=fields.text("reason"),
-        rejections=fields.texts("rejections"),
-        method=_choice(fields, "method", ("", "hidden", "reviewer", "human")),
-        result=_choice(fields, "result", ("", "pass", "fail", "void")),
-        candidates=fields.texts("candidates"),
-    )
 
 
 def _retire_the_replaced(defect: Defect) -> None:

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ..errors import CorpusError
-from . import content
+from . import storage
+from .decisions import Decision
 from .names import did_you_mean, folded
 
 Role = Literal["rejected", "accepted"]
@@ -71,7 +72,7 @@ class Artifact:
 
     @cached_property
     def _actual_sha256(self) -> str:
-        return content.digest(self.path)
+        return storage.digest(self.path)
 
     @property
     def rejections(self) -> list[str]:
@@ -97,7 +98,7 @@ class Artifact:
         try:
             if self.sha256 == self._actual_sha256:
                 cause = ""
-            elif self.sha256 in content.digests_with_either_line_ending(self.path):
+            elif self.sha256 in storage.digests_with_either_line_ending(self.path):
                 cause = (
                     "differs from the sha256 in its record: its line endings were converted. "
                     "The corpus needs its .gitattributes with `* -text`"
@@ -113,19 +114,6 @@ class Artifact:
 
             retire = command("redfirst", "retire", self.defect, self.name, "--reason", "...")
             raise CorpusError(f"{self.path} {cause}. Restore it from version control, or run: {retire}")
-
-
-@dataclass(frozen=True)
-class Decision:
-    kind: Literal["waiver", "escalation", "validation"]
-    path: Path
-    time: str = ""
-    reason: str = ""
-    rejections: tuple[str, ...] = ()
-    method: Literal["", "hidden", "reviewer", "human"] = ""
-    result: Literal["", "pass", "fail", "void"] = ""
-    candidates: tuple[str, ...] = ()
-    """The hashes of what was validated."""
 
 
 @dataclass(eq=False)
@@ -180,7 +168,7 @@ class Defect:
                         "and accepted. Retire the wrong one with `redfirst retire`."
                     )
             for pin in {pin for artifact in self.live() for pin in artifact.pins}:
-                if content.digest(pin.path) != pin.sha256 and pin.sha256:
+                if storage.digest(pin.path) != pin.sha256 and pin.sha256:
                     return f"The pinned reference {pin.path} has changed. Restore it from version control."
         except CorpusError as error:
             return str(error)

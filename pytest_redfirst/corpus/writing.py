@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ..errors import CorpusError
 from ..shell import command
-from . import content, yaml_file
+from . import storage, yaml_file
 from .editor import Editor, editing
 from .names import checked_defect_name, folded, stored_name, why_unportable
 from .place import Place
@@ -48,7 +48,7 @@ def add(
     _check_source(corpus, source)
     Place.parse(fields.get("where") or "")
     yaml_file.dumps(fields)
-    sha256 = content.digest(source)
+    sha256 = storage.digest(source)
     with editing(corpus) as editor:
         before = editor.corpus.find(defect_name)
         defect = before or Defect(defect_name, corpus.folder / defect_name)
@@ -88,7 +88,7 @@ def mark_escape(corpus: Corpus, artifact: Artifact) -> None:
 
 def pin(corpus: Corpus, defect_name: str, references: Mapping[Artifact, Mapping[str, Path]]) -> None:
     """Store references with artifacts. For each, the keys are the paths that the references stand for."""
-    hashes = {path: content.digest(path) for each in references.values() for path in each.values()}
+    hashes = {path: storage.digest(path) for each in references.values() for path in each.values()}
     with editing(corpus) as editor:
         folder = editor.corpus.defect(defect_name).folder / "references"
         names = {path: stored_name(path, sha256, is_folder=path.is_dir()) for path, sha256 in hashes.items()}
@@ -130,7 +130,7 @@ def _check_source(corpus: Corpus, source: Path) -> None:
     if corpus.folder.resolve().is_relative_to(source.resolve()):
         raise CorpusError(f"{source} holds the corpus itself. Record the folder that the build makes.")
     seen: set[str] = set()
-    for name, file in content.files_in(source):
+    for name, file in storage.files_in(source):
         cause = "".join(why_unportable(part) for part in name.split("/"))
         if cause or folded(name) in seen:
             cause = cause or "another file has the same name in another case"

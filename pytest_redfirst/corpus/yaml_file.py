@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from io import FileIO
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ..errors import CorpusError
 from .names import did_you_mean
@@ -19,6 +19,7 @@ DEEPEST_RECORD = 16
 _YES = ("true", "yes", "on", "y", "1")
 _NO = ("false", "no", "off", "n", "0", "none", "null", "")
 _CONFLICT = re.compile(rb"^(<{7}|>{7})( |\r?$)", re.MULTILINE)
+_Choice = TypeVar("_Choice", bound=str)
 
 
 class Fields:
@@ -50,6 +51,12 @@ class Fields:
         if value not in _YES + _NO:
             raise self.error(f"`{key}` must be true or false, not {value!r}")
         return value in _YES
+
+    def choice(self, key: str, choices: Sequence[_Choice]) -> _Choice:
+        for choice in choices:
+            if self.text(key).lower() == choice:
+                return choice
+        raise self.error(f"`{key}` must be {' or '.join(filter(None, choices))}")
 
     def number(self, key: str) -> int:
         value = self.text(key) or "0"

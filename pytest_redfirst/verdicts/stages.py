@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from ..corpus.records import Decision, Defect
+from ..corpus.decisions import Decision
+from ..corpus.records import Defect
 from .coverage import uncaught, unguarded
 from .results import FAILED_PROOFS, GateResult
 

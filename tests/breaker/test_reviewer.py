@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from pytest_redfirst.corpus.content import digest
+from pytest_redfirst.corpus.storage import digest
 
 from .loop import DEFECT, PYTHON
 

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from pytest_redfirst.breaker.validation.reviewer import last_word
 from pytest_redfirst.breaker.validation.verdict import Answer, Sample, verdict_of
-from pytest_redfirst.corpus.records import Artifact, Decision, Defect
+from pytest_redfirst.corpus.decisions import Decision
+from pytest_redfirst.corpus.records import Artifact, Defect
 from pytest_redfirst.verdicts.stages import standing_if_green
 
 

@@ -124,9 +124,9 @@ def test_an_error_before_the_call_is_shown_as_it_is(project):
 
 @pytest.mark.parametrize("failing_copy", [1, 3])
 def test_a_full_disk_breaks_the_gate_and_not_the_run(project, monkeypatch, failing_copy):
-    from pytest_redfirst.corpus import content
+    from pytest_redfirst.corpus import storage
 
-    copy, copies = content.copy, []
+    copy, copies = storage.copy, []
 
     def fill_up(source, target):
         copies.append(source)

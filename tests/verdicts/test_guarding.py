@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from pytest_redfirst import red_first
-from pytest_redfirst.corpus.records import Artifact, Decision, Defect
+from pytest_redfirst.corpus.decisions import Decision
+from pytest_redfirst.corpus.records import Artifact, Defect
 from pytest_redfirst.verdicts.coverage import unguarded
 from pytest_redfirst.verdicts.stages import standing
 

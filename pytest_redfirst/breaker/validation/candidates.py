@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from ...corpus import code, content
+from ...corpus import code, storage
 from ...corpus.reading import Corpus
 from ...corpus.records import Artifact, Defect
 from ...corpus.sources import Changes, today
@@ -44,7 +44,7 @@ class Material:
         ):
             if path.resolve().is_relative_to(self.corpus.folder.resolve()):
                 raise RedfirstError(f"{path} is in the corpus, so it is not today's candidate.")
-            files.append(Sample("candidate", path, content.digest(path)))
+            files.append(Sample("candidate", path, storage.digest(path)))
         if wants_a_file and not files:
             raise RedfirstError(
                 f"No gate of {self.defect.name} judged a file, so name one with --candidate PATH."
@@ -70,7 +70,7 @@ class Material:
 
     def has_changed(self, candidates: Sequence[Sample]) -> bool:
         return self._read_code() != self._today or any(
-            not each.path.exists() or content.digest(each.path) != each.sha256 for each in candidates
+            not each.path.exists() or storage.digest(each.path) != each.sha256 for each in candidates
         )
 
     def _judged_files(self, gates: Sequence[GateResult]) -> list[Sample]:
@@ -92,7 +92,7 @@ class Material:
             # A file that does not exist is shown empty, and line endings say only where it was checked out.
             path.write_bytes(data if data and b"\0" in data else (data or b"").replace(b"\r\n", b"\n"))
         whole = path if len(self._today) == 1 else folder
-        return Sample(role, whole, content.digest(whole))
+        return Sample(role, whole, storage.digest(whole))
 
 
 def recorded_sources(corpus: Corpus, defect: Defect) -> list[Path]:

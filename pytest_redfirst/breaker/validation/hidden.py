@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ...corpus import content
+from ...corpus import storage
 from ...corpus.reading import Corpus
 from ...corpus.records import Defect
 from ...errors import CorpusError, RedfirstError
@@ -34,7 +34,7 @@ def check_unseen(corpus: Corpus, defect: Defect, folder: Path) -> None:
     known = {each.sha256 for each in everything if each.recorded_sha256 or each.path.exists()}
     own = {each.sha256 for each in defect.live()}
     seen = sum(
-        each.sha256 in known or not own.isdisjoint(content.digests_with_either_line_ending(each.path))
+        each.sha256 in known or not own.isdisjoint(storage.digests_with_either_line_ending(each.path))
         for each in hidden.live()
     )
     if seen:

@@ -7,7 +7,7 @@ import random
 from collections.abc import Sequence
 from pathlib import Path
 
-from ...corpus import content
+from ...corpus import storage
 from ...corpus.kinds import IMAGE
 from ...corpus.names import suffix_of
 from ...corpus.place import Place
@@ -39,8 +39,8 @@ class Lineup:
         self.samples = []
         for number, sample in enumerate(_shuffled(samples)):
             copy = folder / f"{number}{_suffix(sample)}"
-            content.copy(sample.path, copy)
-            if content.digest(copy) != sample.sha256:
+            storage.copy(sample.path, copy)
+            if storage.digest(copy) != sample.sha256:
                 raise RedfirstError(f"{sample.path} has just changed. Let the build finish, then try again.")
             self.samples.append(sample._replace(path=copy))
         self.no_pictures = ""
@@ -72,7 +72,7 @@ class Lineup:
     def hand_out(self, sample: Sample, folder: Path) -> tuple[Path, Path | None]:
         """Put the sample and its picture into an empty folder, with the same names and times as any other."""
         file = folder / f"sample{_suffix(sample)}"
-        content.copy(sample.path, file)
+        storage.copy(sample.path, file)
         picture = folder / "picture.png" if self._pictures else None
         if picture:
             picture.write_bytes(self._pictures[sample])

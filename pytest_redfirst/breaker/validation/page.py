@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import jinja2
 
-from ...corpus.content import files_in
+from ...corpus.storage import files_in
 from ...errors import RedfirstError
 from ...report.previews import plain_picture
 from .lineup import Lineup

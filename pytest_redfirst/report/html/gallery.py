@@ -14,7 +14,7 @@ from pathlib import Path
 import pluggy
 import pytest
 
-from ...corpus import content
+from ...corpus import storage
 from ...corpus.place import Place
 from ...corpus.reading import Corpus
 from ...errors import RedfirstError
@@ -92,7 +92,7 @@ def _subject(section: Section, entry: Entry, chars: str, corpus: Corpus) -> Subj
     path, defect = corpus.root / entry.path, section.defect["name"]
     if not path.exists():
         raise RedfirstError(f"{entry.path} is not there.")
-    if entry.sha256 and content.digest(path) != entry.sha256:
+    if entry.sha256 and storage.digest(path) != entry.sha256:
         raise RedfirstError(f"{entry.path} has changed since it was judged.")
     return Subject(
         path=path,

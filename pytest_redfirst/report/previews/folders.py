@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import pytest
 
-from ...corpus.content import files_in
+from ...corpus.storage import files_in
 from ...text import counted
 from . import Preview, Subject
 from .pictures import drawn

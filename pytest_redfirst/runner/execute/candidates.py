@@ -14,7 +14,7 @@ from typing import Any
 
 import pytest
 
-from ...corpus import content
+from ...corpus import storage
 from ...corpus.candidates import KEPT
 from ...corpus.names import stored_name, suffix_of
 from ...corpus.reading import Corpus
@@ -39,7 +39,7 @@ class Candidate:
     @classmethod
     def of_file(cls, path: Path, corpus: Corpus, *, may_vanish: bool) -> Candidate:
         try:
-            sha256 = content.digest(path)
+            sha256 = storage.digest(path)
         except CorpusError:
             if not path.is_dir():
                 raise

@@ -9,7 +9,7 @@ from typing import Generic, Literal, Protocol, TypeVar, cast
 
 import pytest
 
-from ...corpus import content
+from ...corpus import storage
 from ...corpus.location import locate
 from ...corpus.reading import Corpus
 from ...corpus.records import Artifact
@@ -205,7 +205,7 @@ class Prover:
             pin = artifact.pin_for(reference, root)
             if artifact.role == "accepted":
                 if not pin or (
-                    (root / reference).is_file() and content.digest(root / reference) == pin.sha256
+                    (root / reference).is_file() and storage.digest(root / reference) == pin.sha256
                 ):
                     anchored.add((case, reference))
             elif trial["outcome"] == "red" and not pin and (case, reference) not in anchored:

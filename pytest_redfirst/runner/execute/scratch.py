@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from pathlib import Path
 
-from ...corpus import content
+from ...corpus import storage
 from ...corpus.names import suffix_of
 from ...corpus.reading import Corpus
 from ...corpus.records import Artifact
@@ -65,7 +65,7 @@ class Scratch:
             if isinstance(source, bytes):
                 target.write_bytes(source)
             else:
-                content.copy(source, target)
+                storage.copy(source, target)
         except OSError as error:
             raise GateError(
                 f"No copy can be made in {tempfile.gettempdir()}: {error.strerror or error}."
