@@ -1,4 +1,4 @@
-"""Fits `pytest_redfirst/glyphs/guides.json` to the families that are tuned on.
+"""Fits `pytest_redfirst/glyphs/consistency/guides.json` to the families that are tuned on.
 
 Run it as `python -m benchmarks.glyph_guides`. It first shows what a table does on families that it was not
 fitted to. A fault is here a letter's size times a factor; `glyph_accuracy` redraws the outlines.
@@ -14,10 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pytest_redfirst import glyphs
-from pytest_redfirst.glyphs import guides
-from pytest_redfirst.glyphs.font import load
-from pytest_redfirst.glyphs.groups import TWINS, grouped
-from pytest_redfirst.glyphs.guides import Aspect, Rule, Sizes
+from pytest_redfirst.glyphs.consistency import guides
+from pytest_redfirst.glyphs.consistency.groups import TWINS, grouped
+from pytest_redfirst.glyphs.consistency.guides import Aspect, Rule, Sizes
+from pytest_redfirst.glyphs.opentype.font import load
 
 from .glyph_fonts import TUNED_ON, Sample, sound_fonts
 from .timing import print_table

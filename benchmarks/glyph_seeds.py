@@ -18,7 +18,7 @@ from fontTools.ttLib import TTFont
 
 from pytest_redfirst import glyphs
 from pytest_redfirst.glyphs.charsets import EVERYTHING
-from pytest_redfirst.glyphs.groups import TWINS
+from pytest_redfirst.glyphs.consistency.groups import TWINS
 
 Point = tuple[float, float]
 _LOOK_ALIKES = {*TWINS, "ν"}

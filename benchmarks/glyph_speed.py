@@ -20,7 +20,7 @@ from fontTools.pens.recordingPen import DecomposingRecordingPen
 from fontTools.ttLib import TTFont
 
 from pytest_redfirst import glyphs
-from pytest_redfirst.glyphs import font as font_cache
+from pytest_redfirst.glyphs.opentype import font as font_cache
 
 from .glyph_fonts import fetch
 from .timing import print_table, side_by_side

@@ -34,12 +34,13 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from .accents import assert_accents
-    from .alignment import assert_aligned, assert_line_fit, assert_same_width
-    from .contours import assert_clean_outlines
-    from .coverage import assert_coverage
-    from .kerning import assert_kerned
-    from .matching import (
+    from .checks.accents import assert_accents
+    from .checks.alignment import assert_aligned, assert_line_fit, assert_same_width
+    from .checks.contours import assert_clean_outlines
+    from .checks.coverage import assert_coverage
+    from .checks.kerning import assert_kerned
+    from .checks.unchanged import assert_unchanged
+    from .consistency.matching import (
         assert_consistent,
         assert_height,
         assert_slant,
@@ -49,17 +50,16 @@ if TYPE_CHECKING:
     )
     from .metrics import measure
     from .picture import render
-    from .unchanged import assert_unchanged
 else:
-    _HOMES = {
-        "assert_accents": "accents",
-        "assert_aligned": "alignment",
-        "assert_clean_outlines": "contours",
-        "assert_coverage": "coverage",
-        "assert_kerned": "kerning",
-        "assert_line_fit": "alignment",
-        "assert_same_width": "alignment",
-        "assert_unchanged": "unchanged",
+    _MODULES = {
+        "assert_accents": "checks.accents",
+        "assert_aligned": "checks.alignment",
+        "assert_clean_outlines": "checks.contours",
+        "assert_coverage": "checks.coverage",
+        "assert_kerned": "checks.kerning",
+        "assert_line_fit": "checks.alignment",
+        "assert_same_width": "checks.alignment",
+        "assert_unchanged": "checks.unchanged",
         "measure": "metrics",
         "render": "picture",
     }
@@ -67,7 +67,7 @@ else:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f".{_HOMES.get(name, 'matching')}", __name__), name)
+        return getattr(import_module(f".{_MODULES.get(name, 'consistency.matching')}", __name__), name)
 
     def __dir__() -> list[str]:
         return __all__

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Unpack
 
 from .charsets import EVERYTHING, Chars
-from .font import load
-from .fontfile import Source
-from .glyph import Glyph
-from .instance import Instance
-from .outlines import Bounds
+from .geometry.outlines import Bounds
+from .opentype.font import load
+from .opentype.fontfile import Source
+from .opentype.glyph import Glyph
+from .opentype.instance import Instance
 from .verdict import Options, split
 
 

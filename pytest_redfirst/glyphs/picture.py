@@ -10,10 +10,10 @@ import numpy as np
 from PIL import Image
 
 from ..errors import CannotMeasure
-from .font import load
-from .fontfile import Source
-from .outlines import Contour, draw, enclosing
-from .scanlines import scan
+from .geometry.outlines import Contour, draw, enclosing
+from .geometry.scanlines import scan
+from .opentype.font import load
+from .opentype.fontfile import Source
 from .verdict import Choice
 
 _SAMPLES = 4

@@ -14,10 +14,10 @@ from PIL import Image, ImageDraw, ImageFont
 
 from ..measurement import Finding
 from .charsets import CYRILLIC, FIGURES, GREEK, LATIN, Chars, as_set, clusters, kind_of, script_of, unique
-from .font import load
-from .fontfile import Source
-from .instance import Instance
-from .outlines import draw
+from .geometry.outlines import draw
+from .opentype.font import load
+from .opentype.fontfile import Source
+from .opentype.instance import Instance
 from .picture import paint
 
 _WIDTH, _MARGIN, _LABELS = 900, 32, 72

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, NamedTuple, ParamSpec, TypedDict
 from ..errors import CannotMeasure
 from ..measurement import Finding, Measurement, judge, quantity
 from .charsets import Chars, as_set, spelt, unique
-from .font import Features, Location, load
-from .fontfile import Source
-from .instance import Instance
+from .opentype.font import Features, Location, load
+from .opentype.fontfile import Source
+from .opentype.instance import Instance
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -10,7 +10,9 @@ from fontTools.ttLib.tables.TupleVariation import TupleVariation
 
 from pytest_redfirst import glyphs
 from pytest_redfirst.errors import CannotMeasure
-from pytest_redfirst.glyphs import CYRILLIC, GREEK, font, fontfile, strokes
+from pytest_redfirst.glyphs import CYRILLIC, GREEK
+from pytest_redfirst.glyphs.geometry import strokes
+from pytest_redfirst.glyphs.opentype import font, fontfile
 
 from ..checks import failure
 from .fonts import SANS, blamed, drawn, gate, opened, saved

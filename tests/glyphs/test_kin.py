@@ -8,7 +8,7 @@ from benchmarks import glyph_guides
 from benchmarks import glyph_seeds as seeds
 from benchmarks.glyph_fonts import Sample
 from pytest_redfirst import glyphs
-from pytest_redfirst.glyphs import guides
+from pytest_redfirst.glyphs.consistency import guides
 
 from ..checks import failure
 from .fonts import ITALIC, MONO, SANS, SERIF, blamed, box, drawn, gate, seeded

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from ... import glyphs
 from ...glyphs.charsets import CharSet, clusters, composed, unique
-from ...glyphs.font import load
-from ...glyphs.instance import Instance
+from ...glyphs.opentype.font import load
+from ...glyphs.opentype.instance import Instance
 from .proposals import Proposal, Samples
 from .trials import Trial, try_on_file
 

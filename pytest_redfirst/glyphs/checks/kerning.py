@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import Unpack
 
-from ..errors import CannotMeasure
-from .charsets import Chars, as_set
-from .fontfile import Source
-from .instance import Instance
-from .verdict import Deviation, Gauge, Options, check
+from ...errors import CannotMeasure
+from ..charsets import Chars, as_set
+from ..opentype.fontfile import Source
+from ..opentype.instance import Instance
+from ..verdict import Deviation, Gauge, Options, check
 
 _UNKERNED = Gauge("pairs without kerning", "", over=(0, ""))
 _APART = {"liga": False, "clig": False, "calt": False}

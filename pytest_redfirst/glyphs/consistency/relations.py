@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from .glyph import Glyph, upright_sides
+from ..geometry.strokes import ROWS
+from ..opentype.glyph import Glyph, upright_sides
+from ..opentype.instance import Instance
+from ..verdict import Deviation, Gauge
 from .groups import Group
-from .instance import Instance
-from .strokes import ROWS
-from .verdict import Deviation, Gauge
 
 _FEATURE = Gauge("defining feature", "%", over=(0.5, "of a defining feature is missing"))
 _MAY_BE_ALIKE = ("σς", "ςσ")

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from ..charsets import FIGURES
+from ..opentype.glyph import Glyph
+from ..verdict import Deviation, Gauge
 from . import guides
-from .charsets import FIGURES
-from .glyph import Glyph
 from .groups import Group, Range
-from .verdict import Deviation, Gauge
 
 
 def _gauge(name: str, short: float, tall: float) -> Gauge:

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 
 import uharfbuzz as hb
 
-from ..errors import CannotMeasure
+from ...errors import CannotMeasure
 from . import fontfile
 from .fontfile import Source
 from .instance import Instance

@@ -11,13 +11,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..geometry.outlines import Floats
+from ..geometry.scanlines import scan
+from ..geometry.strokes import ROWS
+from ..opentype.glyph import Glyph, upright_sides
+from ..verdict import Deviation, Gauge
 from . import relations
-from .glyph import Glyph, upright_sides
 from .groups import TWINS, Group, Range
-from .outlines import Floats
-from .scanlines import scan
-from .strokes import ROWS
-from .verdict import Deviation, Gauge
 
 _LOOK_ALIKES = Gauge("look-alikes", "%", over=(0.15, "unlike their Latin twins"))
 _ONE_LOOK_ALIKE = Gauge("one look-alike", "%", over=(0.55, "unlike its twin"))

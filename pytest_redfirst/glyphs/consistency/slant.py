@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .glyph import UPRIGHT, Glyph
+from ..opentype.glyph import UPRIGHT, Glyph
+from ..verdict import Deviation, Gauge
 from .groups import Group, Range
-from .verdict import Deviation, Gauge
 
 
 def _gauge(name: str, limit: float) -> Gauge:

@@ -17,12 +17,12 @@ import uharfbuzz as hb
 from fontTools.pens.basePen import NullPen
 from fontTools.ttLib import TTFont
 
-from ..errors import CannotMeasure
-from . import strokes
-from .charsets import Chars, as_set, composed, spelt, unique
+from ...errors import CannotMeasure
+from ..charsets import Chars, as_set, composed, spelt, unique
+from ..geometry import strokes
+from ..geometry.outlines import Placed, draw
 from .fontfile import as_damage
 from .glyph import Glyph
-from .outlines import Placed, draw
 
 
 class LineBox(NamedTuple):

@@ -5,11 +5,11 @@ from __future__ import annotations
 import unicodedata
 from typing import Unpack
 
-from .charsets import Chars, as_set
-from .fontfile import Source
-from .instance import Instance
-from .outlines import Contour, Placed, draw
-from .verdict import Deviation, Gauge, Options, check, counted
+from ..charsets import Chars, as_set
+from ..geometry.outlines import Contour, Placed, draw
+from ..opentype.fontfile import Source
+from ..opentype.instance import Instance
+from ..verdict import Deviation, Gauge, Options, check, counted
 
 _UNCOVERED = Gauge("characters without a glyph", "", over=(0, ""))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from .glyph import Glyph
+from ..opentype.glyph import Glyph
 
 _STEMS = "nhulrimbdpq" + "HEFLTIBDPR"
 _BOWLS = "obdpqce" + "OCDG"

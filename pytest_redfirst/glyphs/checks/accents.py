@@ -12,13 +12,13 @@ from typing import Unpack
 
 import numpy as np
 
-from .charsets import CYRILLIC, GREEK, LATIN, Chars, as_set, clusters, composed, kind_of, script_of
-from .fontfile import Source
-from .glyph import Glyph, lean
-from .instance import Instance
-from .outlines import Contour, draw, enclosing
-from .scanlines import scan
-from .verdict import Deviation, Gauge, Options, check, outside, tolerating
+from ..charsets import CYRILLIC, GREEK, LATIN, Chars, as_set, clusters, composed, kind_of, script_of
+from ..geometry.outlines import Contour, draw, enclosing
+from ..geometry.scanlines import scan
+from ..opentype.fontfile import Source
+from ..opentype.glyph import Glyph, lean
+from ..opentype.instance import Instance
+from ..verdict import Deviation, Gauge, Options, check, outside, tolerating
 
 _ACROSS = Gauge("accent off centre", "% em", under=(0.13, "too far left"), over=(0.13, "too far right"))
 _SUNK = Gauge("accent sunk into its letter", "% em", over=(0.04, "too deep in the letter"))

@@ -10,11 +10,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from ..opentype.glyph import Glyph
+from ..verdict import Deviation, Gauge
 from . import guides
-from .glyph import Glyph
 from .groups import Group
 from .thickness import Kinds, Thickness, Usual, main_stroke, thicknesses
-from .verdict import Deviation, Gauge
 
 
 def _gauge(name: str, light: float, heavy: float) -> Gauge:

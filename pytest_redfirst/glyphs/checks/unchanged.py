@@ -9,16 +9,16 @@ from typing import Unpack
 
 import numpy as np
 
-from .. import measurement
-from .charsets import EVERYTHING, Chars, as_set, script_of
-from .font import load
-from .fontfile import Source, name_of
-from .glyph import Glyph
-from .instance import Instance, LineBox
+from ... import measurement
+from ..charsets import EVERYTHING, Chars, as_set, script_of
+from ..geometry.outlines import Floats
+from ..geometry.scanlines import scan
+from ..opentype.font import load
+from ..opentype.fontfile import Source, name_of
+from ..opentype.glyph import Glyph
+from ..opentype.instance import Instance, LineBox
+from ..verdict import Deviation, Gauge, Options, check, counted, tolerating
 from .kerning import kerning
-from .outlines import Floats
-from .scanlines import scan
-from .verdict import Deviation, Gauge, Options, check, counted, tolerating
 
 _ROUNDING = 0.002
 _OUTLINE = Gauge("outline change", "% em", over=(_ROUNDING, "from its old outline"))

@@ -11,11 +11,11 @@ from typing import Unpack
 
 import numpy as np
 
-from .charsets import EVERYTHING, Chars
-from .fontfile import Source
-from .instance import Instance
-from .outlines import Contour, Floats
-from .verdict import Deviation, Gauge, Options, check, counted
+from ..charsets import EVERYTHING, Chars
+from ..geometry.outlines import Contour, Floats
+from ..opentype.fontfile import Source
+from ..opentype.instance import Instance
+from ..verdict import Deviation, Gauge, Options, check, counted
 
 _UNCLEAN = Gauge("glyphs with a faulty contour", "", over=(0, ""))
 _SLIVER = 0.001

@@ -17,12 +17,12 @@ from typing import NamedTuple, TypedDict
 
 import numpy as np
 
-from .charsets import script_of
-from .glyph import Glyph
+from ..charsets import script_of
+from ..geometry.scanlines import scan
+from ..opentype.glyph import Glyph
+from ..opentype.instance import Instance
+from ..verdict import Deviation, Gauge
 from .groups import TWINS, Group
-from .instance import Instance
-from .scanlines import scan
-from .verdict import Deviation, Gauge
 
 TABLE = Path(__file__).with_name("guides.json")
 _SAME = 0.004

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from .charsets import CYRILLIC, FIGURES, GREEK, LATIN, Chars, Kind, kind_of, script_of, spelt
-from .glyph import Glyph
-from .instance import Instance
-from .verdict import Deviation, Gauge
+from ..charsets import CYRILLIC, FIGURES, GREEK, LATIN, Chars, Kind, kind_of, script_of, spelt
+from ..opentype.glyph import Glyph
+from ..opentype.instance import Instance
+from ..verdict import Deviation, Gauge
 
 TWINS = dict(
     zip(

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, Unpack
 
-from ..errors import CannotMeasure
+from ...errors import CannotMeasure
+from ..charsets import CYRILLIC, GREEK, Chars, as_set
+from ..opentype.fontfile import Source
+from ..opentype.instance import Instance
+from ..verdict import Deviation, Options, check, tolerating
 from . import height, slant, spacing, structure, weight
-from .charsets import CYRILLIC, GREEK, Chars, as_set
-from .fontfile import Source
 from .groups import Group, grouped
-from .instance import Instance
-from .verdict import Deviation, Options, check, tolerating
 
 _SCRIPTS = CYRILLIC + GREEK
 

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .glyph import Glyph, upright_sides
+from ..opentype.glyph import Glyph, upright_sides
+from ..opentype.instance import Instance
+from ..verdict import Deviation, Gauge
 from .groups import TWINS, Group, Range
-from .instance import Instance
-from .verdict import Deviation, Gauge
 
 
 def _gauge(name: str, tight: float, loose: float) -> Gauge:

@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from .charsets import base_of
-from .outlines import Contour, Floats, Placed, enclosing
-from .strokes import ROWS, Anatomy, Stroke
+from ..charsets import base_of
+from ..geometry.outlines import Contour, Floats, Placed, enclosing
+from ..geometry.strokes import ROWS, Anatomy, Stroke
 
 UPRIGHT = frozenset("BDEFHILPTbdhilmnpqruБВГЕНПРТЦШЩЪЫЬЮІЏҐнпцшщџірΒΓΕΗΙΠΡΤη")
 """Letters whose longest straight stroke is a stem in any typeface, so that it gives their slant."""

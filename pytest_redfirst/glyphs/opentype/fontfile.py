@@ -17,8 +17,8 @@ import numpy as np
 from fontTools.ttLib import TTFont
 from fontTools.ttLib.sfnt import SFNTReader, SFNTWriter, readTTCHeader
 
-from ..errors import CannotMeasure
-from ..signatures import FONTS, LFS_POINTER, suffix_for
+from ...errors import CannotMeasure
+from ...signatures import FONTS, LFS_POINTER, suffix_for
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | bytearray | TTFont
 

@@ -9,12 +9,12 @@ from functools import partial
 from statistics import median, median_low
 from typing import Literal, Unpack
 
-from ..errors import CannotMeasure
-from .charsets import EVERYTHING, Chars, as_set, spelt
-from .fontfile import Source
-from .instance import Instance
-from .outlines import Bounds
-from .verdict import Deviation, Gauge, Options, check, tolerating
+from ...errors import CannotMeasure
+from ..charsets import EVERYTHING, Chars, as_set, spelt
+from ..geometry.outlines import Bounds
+from ..opentype.fontfile import Source
+from ..opentype.instance import Instance
+from ..verdict import Deviation, Gauge, Options, check, tolerating
 
 _ADVANCE = Gauge("advance width", "% em", under=(0, "too narrow"), over=(0, "too wide"))
 _ABOVE = Gauge("ink above the line box", "% em", over=(0.02, "above the line box"))

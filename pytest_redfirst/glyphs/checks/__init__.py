@@ -1,0 +1,1 @@
+"""The checkers that each follow a plain rule, one subject to a module."""

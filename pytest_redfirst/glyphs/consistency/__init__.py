@@ -1,0 +1,1 @@
+"""The checkers that compare letters with the rest of their font."""

@@ -1,0 +1,1 @@
+"""Measures outlines, and knows nothing of characters."""
