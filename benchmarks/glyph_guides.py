@@ -15,8 +15,8 @@ import numpy as np
 
 from pytest_redfirst import glyphs
 from pytest_redfirst.glyphs.consistency import guides
-from pytest_redfirst.glyphs.consistency.groups import TWINS, grouped
-from pytest_redfirst.glyphs.consistency.guides import Aspect, Rule, Sizes
+from pytest_redfirst.glyphs.consistency.groups import HOMOGLYPHS, grouped
+from pytest_redfirst.glyphs.consistency.guides import Aspect, Fit, Sizes
 from pytest_redfirst.glyphs.opentype.font import load
 
 from .glyph_fonts import TUNED_ON, Sample, sound_fonts
@@ -26,7 +26,7 @@ _LATIN_GUIDES, _OWN_GUIDES = 2, 3
 _FEWEST_FAMILIES = 6
 _FOLDS = 5
 _BASIC = glyphs.CYRILLIC.basic + glyphs.GREEK.basic
-_MAY_GUIDE = {*_BASIC, *"abcdehlmnopqsuvxyzABCDEFHLMNOPRSTVXYZ"} - {*TWINS, *"йЙёЁ"}
+_MAY_GUIDE = {*_BASIC, *"abcdehlmnopqsuvxyzABCDEFHLMNOPRSTVXYZ"} - {*HOMOGLYPHS, *"йЙёЁ"}
 
 
 class Goal(NamedTuple):
@@ -61,7 +61,11 @@ def cases_of(aspect: Aspect, samples: Sequence[Sample]) -> Iterator[Case]:
             for group in grouped(instance, instance.select(script), None):
                 sizes = guides.sizes_of(aspect, group)
                 for char, glyph in group.glyphs.items():
-                    if char == glyph.base and char not in TWINS and (char, aspect) != ("б", guides.HEIGHT):
+                    if (
+                        char == glyph.base
+                        and char not in HOMOGLYPHS
+                        and (char, aspect) != ("б", guides.HEIGHT)
+                    ):
                         key = guides.key_of(aspect, glyph, instance)
                         yield Case(sample, group.script, key, char, sizes, instance.em)
 
@@ -88,23 +92,23 @@ def _best_guides(goal: Goal, cases: Sequence[Case], measure: str) -> dict[str, f
     return dict(latin[:_LATIN_GUIDES] + own[:_OWN_GUIDES])
 
 
-def _excess(goal: Goal, rule: Rule, case: Case, fault: float = 0) -> float:
+def _excess(goal: Goal, fitted: Fit, case: Case, fault: float = 0) -> float:
     factor = 1 + goal.aspect.sign * fault
     sizes = {
         measure: {**known, case.char: known[case.char] * factor} if fault and case.char in known else known
         for measure, known in case.sizes.items()
     }
-    found = guides.compare(goal.aspect, rule, case.char, sizes, case.em)
+    found = guides.compare(goal.aspect, fitted, case.char, sizes, case.em)
     return found.excess if found else 0
 
 
-def _rule(goal: Goal, cases: Sequence[Case]) -> Rule:
+def _rule(goal: Goal, cases: Sequence[Case]) -> Fit:
     chosen = {
         measure: found for measure in goal.aspect.measures if (found := _best_guides(goal, cases, measure))
     }
-    rule = Rule(limit=0, guides=chosen)
+    fitted = Fit(limit=0, guides=chosen)
     sound, faulty = np.array(
-        [[_excess(goal, rule, case, fault) for case in cases] for fault in (0, goal.fault)]
+        [[_excess(goal, fitted, case, fault) for case in cases] for fault in (0, goal.fault)]
     )
     lowest = goal.lowest_limit if cases[0].char in _BASIC else goal.aspect.rare
     # Greek keeps to its guides less closely, so what the families at hand show says less about the next.
@@ -117,10 +121,10 @@ def _rule(goal: Goal, cases: Sequence[Case]) -> Rule:
         return np.asarray(np.average(np.tanh((amounts - limits) * 8 / goal.fault), 1, _shares(cases)))
 
     cost = goal.false_alarm * past(sound) - past(faulty)
-    return Rule(limit=round(float(limits[cost.argmin(), 0]), 3), guides=chosen)
+    return Fit(limit=round(float(limits[cost.argmin(), 0]), 3), guides=chosen)
 
 
-def fit(goal: Goal, cases: Sequence[Case]) -> dict[str, Rule]:
+def fit(goal: Goal, cases: Sequence[Case]) -> dict[str, Fit]:
     by_key = defaultdict(list)
     for case in cases:
         by_key[case.key].append(case)
@@ -130,7 +134,7 @@ def fit(goal: Goal, cases: Sequence[Case]) -> dict[str, Rule]:
         if len({case.sample.family for case in alike}) >= _FEWEST_FAMILIES
     }
     # A letter whose best limit is none at all is left to the checker's wide ones.
-    return {key: rule for key, rule in rules.items() if rule["guides"] and rule["limit"] < np.inf}
+    return {key: fitted for key, fitted in rules.items() if fitted["guides"] and fitted["limit"] < np.inf}
 
 
 def _cross_validated(goal: Goal, cases: Sequence[Case]) -> Iterator[list[str]]:
@@ -141,26 +145,28 @@ def _cross_validated(goal: Goal, cases: Sequence[Case]) -> Iterator[list[str]]:
         unseen = families[fold::_FOLDS]
         rules = fit(goal, [case for case in cases if case.sample.family not in unseen])
         for case in (case for case in cases if case.sample.family in unseen):
-            rule = rules.get(case.key, Rule(limit=0, guides={}))
-            sound, faulty = (_excess(goal, rule, case, fault) > rule["limit"] for fault in (0, goal.fault))
+            fitted = rules.get(case.key, Fit(limit=0, guides={}))
+            sound, faulty = (
+                _excess(goal, fitted, case, fault) > fitted["limit"] for fault in (0, goal.fault)
+            )
             passes[case.script][case.sample] = passes[case.script].get(case.sample, True) and not sound
             if case.char in _BASIC:
                 catches[case.script].append(faulty)
     for script, fonts in passes.items():
         shares = np.mean(list(fonts.values())), np.mean(catches[script])
-        yield [goal.aspect.gauge.name, script, *(f"{share:.1%}" for share in shares)]
+        yield [goal.aspect.rule.name, script, *(f"{share:.1%}" for share in shares)]
 
 
 def main() -> None:
     samples = sound_fonts(TUNED_ON)
-    table: dict[str, Rule] = {}
+    table: dict[str, Fit] = {}
     rows: list[list[str]] = []
     for goal in GOALS:
         cases = list(cases_of(goal.aspect, samples))
         rows += _cross_validated(goal, cases)
         table |= fit(goal, cases)
-    print_table("Guides alone, cross-validated by family", ["Gauge", "Script", "Fonts pass", "Caught"], rows)
-    lines = (json.dumps({key: rule}, ensure_ascii=False)[1:-1] for key, rule in table.items())
+    print_table("Guides alone, cross-validated by family", ["Rule", "Script", "Fonts pass", "Caught"], rows)
+    lines = (json.dumps({key: fitted}, ensure_ascii=False)[1:-1] for key, fitted in table.items())
     guides.TABLE.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8", newline="\n")
 
 

@@ -18,10 +18,10 @@ from fontTools.ttLib import TTFont
 
 from pytest_redfirst import glyphs
 from pytest_redfirst.glyphs.charsets import EVERYTHING
-from pytest_redfirst.glyphs.consistency.groups import TWINS
+from pytest_redfirst.glyphs.consistency.groups import HOMOGLYPHS
 
 Point = tuple[float, float]
-_LOOK_ALIKES = {*TWINS, "ν"}
+_LOOK_ALIKES = {*HOMOGLYPHS, "ν"}
 
 
 class Drawing(NamedTuple):

@@ -58,7 +58,7 @@ def _draw_with_fonttools(path: Path) -> None:
 
 def _check(path: Path, *checkers: Callable[..., None]) -> None:
     """From a cold cache. A red costs the same work, so the verdict does not matter here."""
-    font_cache._kept.clear()
+    font_cache._cache.clear()
     for checker in checkers:
         with suppress(AssertionError):
             checker(path, glyphs.CYRILLIC, face=0)

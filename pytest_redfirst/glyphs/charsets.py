@@ -25,6 +25,8 @@ def unique(chars: str) -> str:
 
 @dataclass(frozen=True, slots=True, repr=False)
 class CharSet:
+    """A named set of characters, of which a font may lack all but the basic ones."""
+
     name: str
     chars: str
     basic: str

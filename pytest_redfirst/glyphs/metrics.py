@@ -1,7 +1,5 @@
 """The numbers behind the checkers, for checks of your own."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Unpack
 
@@ -39,7 +37,7 @@ class FontMetrics(dict[str, GlyphMetrics]):
     """The metrics of each character, and as attributes those of the font."""
 
     def __init__(self, instance: Instance, chars: str) -> None:
-        instance.dissected(chars)
+        instance.with_strokes(chars)
         super().__init__({char: _metrics(instance, glyph) for char, glyph in instance.glyphs(chars).items()})
         self.units_per_em = instance.em
         self.ascent, self.descent, self.line_gap = instance.line_box
@@ -63,7 +61,7 @@ def _metrics(instance: Instance, glyph: Glyph) -> GlyphMetrics:
         left_bearing=box.left,
         right_bearing=glyph.advance - box.right,
         contours=len(glyph.contours),
-        area=glyph.anatomy.area if glyph.contours else 0,
+        area=glyph.analysis.area if glyph.contours else 0,
         slant=glyph.slant if glyph.contours else None,
         **{kind: round(units, 2) for kind, units in strokes.items()},
     )

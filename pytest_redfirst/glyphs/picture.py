@@ -1,7 +1,5 @@
 """Text as a picture, painted from the very outlines that the checkers measure."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from typing import Unpack
@@ -14,13 +12,13 @@ from .geometry.outlines import Contour, draw, enclosing
 from .geometry.scanlines import scan
 from .opentype.font import load
 from .opentype.fontfile import Source
-from .verdict import Choice
+from .verdict import InstanceOptions
 
 _SAMPLES = 4
 _MAX_PIXELS = 16_000_000
 
 
-def render(font: Source, text: str, *, size: float = 96, **choice: Unpack[Choice]) -> Image.Image:
+def render(font: Source, text: str, *, size: float = 96, **choice: Unpack[InstanceOptions]) -> Image.Image:
     """The shaped text, black on white, at `size` pixels to the em. A missing character shows as .notdef."""
     if not text.strip() or not size > 0:
         raise CannotMeasure(f"render needs some text and a size above 0, not {text!r} at {size!r}.")

@@ -3,8 +3,6 @@
 It names neither the file nor the typeface, because it is also shown to reviewers who must not know them.
 """
 
-from __future__ import annotations
-
 import math
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -21,7 +19,7 @@ from .opentype.instance import Instance
 from .picture import paint
 
 _WIDTH, _MARGIN, _LABELS = 900, 32, 72
-_INK, _LATIN_INK, _FAULT, _FAULT_WASH = "#16181d", "#7d8593", "#c4262e", "#fde9e9"
+_INK, _LATIN_INK, _FAULT, _FAULT_BACKGROUND = "#16181d", "#7d8593", "#c4262e", "#fde9e9"
 _GUIDE, _BASELINE, _CAPTION = "#bcd7ee", "#7fb0da", "#6b7380"
 _LARGE, _MEDIUM, _SMALL = 76, 46, 27
 _MOST_IN_FOCUS = 28
@@ -33,6 +31,8 @@ _SCRIPTS = {
 
 
 class _Line(NamedTuple):
+    """One line of a specimen sheet."""
+
     text: str
     size: int
     caption: str = ""
@@ -123,7 +123,7 @@ def _draw_line(
     for placed, is_marked in zip(run, marked, strict=True):
         if is_marked and placed.advance > 0 and not unicodedata.combining(line.text[placed.cluster]):
             left, top, bottom = start + placed.x * scale, baseline - line.size, baseline + line.size * 0.3
-            pen.rectangle((left, top, left + placed.advance * scale, bottom), _FAULT_WASH)
+            pen.rectangle((left, top, left + placed.advance * scale, bottom), _FAULT_BACKGROUND)
     if line.caption:
         corner = (_MARGIN, baseline - line.size - 10)
         pen.text(corner, line.caption.upper(), _CAPTION, ImageFont.load_default(11), "ls")

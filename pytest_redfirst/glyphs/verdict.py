@@ -1,6 +1,6 @@
 """From deviations to a verdict, in the same way for every checker.
 
-A checker says only how far each thing is off, and on which gauge. Limits are applied here, so every finding
+A checker says only how far each thing is off, and on which rule. Limits are applied here, so every finding
 has a measurement behind it, and `tolerance=T` is green exactly when no measurement's value is above T.
 """
 
@@ -27,7 +27,7 @@ _NOISE = 9
 """Decimals kept of a deviation, so that arithmetic cannot fail a tolerance of 0."""
 
 
-class Choice(TypedDict, total=False):
+class InstanceOptions(TypedDict, total=False):
     """Which glyphs of the file are meant."""
 
     location: Location | None
@@ -36,11 +36,13 @@ class Choice(TypedDict, total=False):
     face: int | None
 
 
-class Options(Choice, total=False):
+class Options(InstanceOptions, total=False):
+    """The options that every checker takes."""
+
     ignore: Chars
 
 
-def split(options: Options) -> tuple[Chars, Choice]:
+def split(options: Options) -> tuple[Chars, InstanceOptions]:
     if unknown := options.keys() - Options.__optional_keys__:
         raise TypeError(f"This checker has no option {', '.join(sorted(unknown))}.")
     choice = options.copy()
@@ -48,7 +50,7 @@ def split(options: Options) -> tuple[Chars, Choice]:
 
 
 @dataclass(frozen=True, slots=True)
-class Gauge:
+class Rule:
     """Something that is measured, with the default limit and the word for a fault on either side."""
 
     name: str
@@ -59,12 +61,14 @@ class Gauge:
     def side(self, amount: float) -> tuple[float, str]:
         return self.under if amount < 0 else self.over
 
-    def at(self, tolerance: float) -> Gauge:
-        return Gauge(self.name, self.unit, (tolerance, self.over[1]), (tolerance, self.under[1]))
+    def at(self, tolerance: float) -> Rule:
+        return Rule(self.name, self.unit, (tolerance, self.over[1]), (tolerance, self.under[1]))
 
 
 class Deviation(NamedTuple):
-    gauge: Gauge
+    """How far some characters are from what is expected of them, on one rule."""
+
+    rule: Rule
     amount: float
     chars: str
     detail: str
@@ -92,7 +96,7 @@ def tolerating(
     limit = float(tolerance)
 
     def tolerant(*subject: _Subject.args, **named: _Subject.kwargs) -> list[Deviation]:
-        return [found._replace(gauge=found.gauge.at(limit)) for found in examine(*subject, **named)]
+        return [found._replace(rule=found.rule.at(limit)) for found in examine(*subject, **named)]
 
     return tolerant
 
@@ -110,15 +114,15 @@ def check(
     """Examine the characters at each instance of the font, and judge all of it together."""
     __tracebackhide__ = True
     ignore, choice = split(options)
-    readings: list[_Reading] = []
+    results: list[_Result] = []
     for instance in load(font).instances(**choice):
         deviations = list(examine(instance, select(instance, chars, ignore)))
         if not deviations:
             raise instance.cannot(f"has nothing to measure in {as_set(chars).name}: this check needs {needs}")
-        # Most of a sound font is exactly right, and one such reading stands for all on its gauge.
-        exact = {found.gauge.name: found for found in deviations if not found.amount}
-        readings += [_reading(instance, d) for d in (*exact.values(), *(d for d in deviations if d.amount))]
-    faults = sorted((r for r in readings if r.value > r.limit), key=_severity, reverse=True)
+        # Most of a sound font is exactly right, and one such result stands for all on its rule.
+        exact = {found.rule.name: found for found in deviations if not found.amount}
+        results += [_result(instance, d) for d in (*exact.values(), *(d for d in deviations if d.amount))]
+    faults = sorted((r for r in results if r.value > r.limit), key=_severity, reverse=True)
     findings = _findings(faults)
 
     def draw() -> Image:
@@ -128,45 +132,47 @@ def check(
         return specimen_of(worst, _findings([f for f in faults if f.instance is worst]))
 
     judge(
-        f"{readings[0].instance.file}: {fault}",
-        _measurements(readings),
+        f"{results[0].instance.file}: {fault}",
+        _measurements(results),
         findings,
         draw=draw,
         shown=_shown(faults),
     )
 
 
-class _Reading(NamedTuple):
+class _Result(NamedTuple):
+    """A deviation at one instance, with the limit that applies on its side."""
+
     value: float
     limit: float
     deviation: Deviation
     instance: Instance
 
 
-def _reading(instance: Instance, deviation: Deviation) -> _Reading:
+def _result(instance: Instance, deviation: Deviation) -> _Result:
     amount = round(float(deviation.amount), _NOISE)
-    return _Reading(abs(amount), deviation.gauge.side(amount)[0], deviation, instance)
+    return _Result(abs(amount), deviation.rule.side(amount)[0], deviation, instance)
 
 
-def _severity(reading: _Reading) -> tuple[float, float]:
-    return reading.value / (reading.limit or 1e-12), reading.value
+def _severity(result: _Result) -> tuple[float, float]:
+    return result.value / (result.limit or 1e-12), result.value
 
 
-def _measurements(readings: list[_Reading]) -> list[Measurement]:
-    """For each gauge the reading nearest its limit; and the largest, if that is on the other side."""
-    by_name: dict[str, list[_Reading]] = {}
-    for reading in readings:
-        by_name.setdefault(reading.deviation.gauge.name, []).append(reading)
+def _measurements(results: list[_Result]) -> list[Measurement]:
+    """For each rule the result nearest its limit; and the largest, if that is on the other side."""
+    by_name: dict[str, list[_Result]] = {}
+    for result in results:
+        by_name.setdefault(result.deviation.rule.name, []).append(result)
     measurements = []
     for name, group in by_name.items():
-        worst, largest = max(group, key=_severity), max(group, key=lambda reading: reading.value)
-        for reading in [worst, largest] if largest.value > worst.value else [worst]:
-            unit = reading.deviation.gauge.unit
-            measurements.append(Measurement(name, reading.value, reading.limit, unit=unit))
+        worst, largest = max(group, key=_severity), max(group, key=lambda result: result.value)
+        for result in [worst, largest] if largest.value > worst.value else [worst]:
+            unit = result.deviation.rule.unit
+            measurements.append(Measurement(name, result.value, result.limit, unit=unit))
     return measurements
 
 
-def _findings(faults: list[_Reading]) -> list[Finding]:
+def _findings(faults: list[_Result]) -> list[Finding]:
     """Characters with the very same fault share a finding, and so do instances."""
     chars_by_fault: dict[tuple[str, str, str], str] = {}
     for fault in faults:
@@ -181,19 +187,19 @@ def _findings(faults: list[_Reading]) -> list[Finding]:
     ]
 
 
-def _shown(faults: list[_Reading]) -> int:
+def _shown(faults: list[_Result]) -> int:
     """Enough findings that the message has every kind of fault, be the first kind ever so common."""
-    kinds = [fault.deviation.gauge.side(fault.deviation.amount)[1] for fault in faults]
+    kinds = [fault.deviation.rule.side(fault.deviation.amount)[1] for fault in faults]
     last_new_kind = max(map(kinds.index, set(kinds)), default=0)
     return min(max(len(_findings(faults[: last_new_kind + 1])), 8), 40)
 
 
-def _complaint(fault: _Reading) -> str:
-    gauge, detail = fault.deviation.gauge, fault.deviation.detail
-    word = gauge.side(fault.deviation.amount)[1]
-    if not gauge.unit:
+def _complaint(fault: _Result) -> str:
+    rule, detail = fault.deviation.rule, fault.deviation.detail
+    word = rule.side(fault.deviation.amount)[1]
+    if not rule.unit:
         return detail
-    return f"{quantity(fault.value, gauge.unit)} {word} (limit {quantity(fault.limit, gauge.unit)}); {detail}"
+    return f"{quantity(fault.value, rule.unit)} {word} (limit {quantity(fault.limit, rule.unit)}); {detail}"
 
 
 def _where(places: list[str]) -> str:
@@ -201,8 +207,8 @@ def _where(places: list[str]) -> str:
     return f" [at {places[0]}{more}]" if places[0] else ""
 
 
-def counted(gauge: Gauge, faults: Mapping[str, str]) -> list[Deviation]:
+def counted(rule: Rule, faults: Mapping[str, str]) -> list[Deviation]:
     """For faults that have no size: each character's complaint, with their number as the measurement."""
-    return [Deviation(gauge, len(faults), char, why) for char, why in faults.items()] or [
-        Deviation(gauge, 0, "", "")
+    return [Deviation(rule, len(faults), char, why) for char, why in faults.items()] or [
+        Deviation(rule, 0, "", "")
     ]

@@ -83,7 +83,7 @@ def test_a_missing_path_a_folder_and_another_type_are_errors(tmp_path):
 def test_a_font_past_the_size_limit_is_refused_packed_or_not(monkeypatch):
     packed = saved(opened(drawn()), "woff2")
     monkeypatch.setattr(fontfile, "MAX_BYTES", len(packed))
-    monkeypatch.setattr(font, "_kept", [])
+    monkeypatch.setattr(font, "_cache", [])
     for data in (drawn(), packed):
         with pytest.raises(CannotMeasure, match="The limit for a font is"):
             glyphs.assert_height(data)
@@ -181,9 +181,9 @@ def test_the_same_bytes_under_another_name_are_reported_by_that_name(tmp_path):
 
 
 def test_several_gates_dissect_a_font_once(monkeypatch):
-    monkeypatch.setattr(font, "_kept", [])
+    monkeypatch.setattr(font, "_cache", [])
     glyphs.assert_height(SANS, CYRILLIC)
-    monkeypatch.delattr(strokes, "dissect")
+    monkeypatch.delattr(strokes, "analyse")
     glyphs.assert_consistent(SANS, CYRILLIC)
 
 

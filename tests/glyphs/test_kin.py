@@ -52,7 +52,7 @@ def test_letters_that_are_heavy_together_do_not_excuse_each_other():
     assert blamed(glyphs.assert_weight, seeded(seeds.heavier(0.15), "шщы")) == set("шщы")
 
 
-def test_a_look_alike_that_was_drawn_anew_is_held_against_its_twin():
+def test_a_look_alike_that_was_drawn_anew_is_held_against_its_homoglyph():
     message = str(failure(glyphs.assert_weight, seeded(seeds.heavier(0.2), "Н")))
     assert "Н: 19.8% too heavy (limit 12.5%)" in message
     assert "of 242 units against 202, going by 202 for H" in message

@@ -177,7 +177,7 @@ def mirrored(face, char):
         ("й", lambda face, _: face.drawings["и"], "its accent"),
         ("ш", lambda face, _: face.drawings["u"], "strokes side by side"),
         ("л", lambda face, _: face.drawings["п"], "the same drawing as п"),
-        ("х", lambda face, _: face.drawings["o"], "unlike its twin"),
+        ("х", lambda face, _: face.drawings["o"], "unlike its homoglyph"),
         (")", seeds.taller(-0.3), "differs from ("),
     ],
 )

@@ -4,8 +4,6 @@ The text is shaped, so anchors count. Whether the result is one glyph or several
 letter also has are its base, and the rest are marks.
 """
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Iterator
 from typing import Unpack
@@ -16,13 +14,13 @@ from ..charsets import CYRILLIC, GREEK, LATIN, Chars, as_set, clusters, composed
 from ..geometry.outlines import Contour, draw, enclosing
 from ..geometry.scanlines import scan
 from ..opentype.fontfile import Source
-from ..opentype.glyph import Glyph, lean
+from ..opentype.glyph import Glyph, shear
 from ..opentype.instance import Instance
-from ..verdict import Deviation, Gauge, Options, check, outside, tolerating
+from ..verdict import Deviation, Options, Rule, check, outside, tolerating
 
-_ACROSS = Gauge("accent off centre", "% em", under=(0.13, "too far left"), over=(0.13, "too far right"))
-_SUNK = Gauge("accent sunk into its letter", "% em", over=(0.04, "too deep in the letter"))
-_ADRIFT = Gauge("accent away from its letter", "% em", over=(0.22, "away from the letter"))
+_ACROSS = Rule("accent off centre", "% em", under=(0.13, "too far left"), over=(0.13, "too far right"))
+_OVERLAP = Rule("accent sunk into its letter", "% em", over=(0.04, "too deep in the letter"))
+_GAP = Rule("accent away from its letter", "% em", over=(0.22, "away from the letter"))
 _ABOVE, _BELOW, _HORN, _RING = 230, 220, "\u031b", "\u030a"
 _BESIDE = "ďľťĽģ"
 """Their marks are drawn elsewhere than Unicode's decomposition says."""
@@ -96,7 +94,7 @@ def _deviations(
     instance: Instance, cluster: str, base: list[Contour], marks: list[Contour], *, above: bool
 ) -> Iterator[Deviation]:
     box, mark = enclosing([c.bounds for c in base]), enclosing([c.bounds for c in marks])
-    slope = lean(instance.slant)
+    slope = shear(instance.slant)
     heights = np.linspace(box.bottom, box.top, 21)[1::2]
     left, right = scan([base], [(box.bottom, box.top)], len(heights)).silhouettes()[0] - heights * slope
     centres = ((left + right) / 2)[np.isfinite(left)].tolist()
@@ -107,9 +105,9 @@ def _deviations(
     gap = mark.bottom - box.top if above else box.bottom - mark.top
     chars, em = cluster + composed(cluster), instance.em
     yield Deviation(_ACROSS, across / em, chars, f"the mark is {abs(across):.0f} units off centre", cluster)
-    yield Deviation(_ADRIFT, max(gap, 0) / em, chars, f"the gap is {gap:.0f} units", cluster)
+    yield Deviation(_GAP, max(gap, 0) / em, chars, f"the gap is {gap:.0f} units", cluster)
     # A mark may sit beside an ascender or a descender, as under y, and the ring of Å may merge with it.
     ascends = kind_of(cluster[0]) == "lower-case" and box.top > 1.2 * (instance.x_height or box.top)
     if above and not ascends and _RING not in unicodedata.normalize("NFD", cluster):
         detail = f"the mark starts {-gap:.0f} units below the letter's top"
-        yield Deviation(_SUNK, max(-gap, 0) / em, chars, detail, cluster)
+        yield Deviation(_OVERLAP, max(-gap, 0) / em, chars, detail, cluster)

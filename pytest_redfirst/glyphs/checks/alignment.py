@@ -1,7 +1,5 @@
 """Checks on where glyphs begin and end: equal advances, a shared centre or edge, and the line box."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -14,17 +12,17 @@ from ..charsets import EVERYTHING, Chars, as_set, spelt
 from ..geometry.outlines import Bounds
 from ..opentype.fontfile import Source
 from ..opentype.instance import Instance
-from ..verdict import Deviation, Gauge, Options, check, tolerating
+from ..verdict import Deviation, Options, Rule, check, tolerating
 
-_ADVANCE = Gauge("advance width", "% em", under=(0, "too narrow"), over=(0, "too wide"))
-_ABOVE = Gauge("ink above the line box", "% em", over=(0.02, "above the line box"))
-_BELOW = Gauge("ink below the line box", "% em", over=(0.02, "below the line box"))
+_ADVANCE = Rule("advance width", "% em", under=(0, "too narrow"), over=(0, "too wide"))
+_ABOVE = Rule("ink above the line box", "% em", over=(0.02, "above the line box"))
+_BELOW = Rule("ink below the line box", "% em", over=(0.02, "below the line box"))
 _EDGES: dict[str, tuple[Callable[[Bounds], float], float]] = {
     "centre": (lambda bounds: bounds.centre[1], 0.02),
     "top": (lambda bounds: bounds.top, 0.025),
     "bottom": (lambda bounds: bounds.bottom, 0.025),
 }
-_COMPANY = "two characters, or like="
+_PEERS = "two characters, or like="
 
 
 def assert_same_width(
@@ -49,7 +47,7 @@ def assert_same_width(
 
     fault = f"the advances of {as_set(chars).name} differ"
     select = partial(Instance.select, blank=True)
-    check(font, chars, options, tolerating(tolerance, examine), fault=fault, needs=_COMPANY, select=select)
+    check(font, chars, options, tolerating(tolerance, examine), fault=fault, needs=_PEERS, select=select)
 
 
 def assert_aligned(
@@ -67,17 +65,17 @@ def assert_aligned(
     if name not in _EDGES:
         raise CannotMeasure(f"edge= takes 'centre', 'top' or 'bottom', not {edge!r}.")
     height_of, limit = _EDGES[name]
-    gauge = Gauge(f"{name} alignment", "% em", under=(limit, "too low"), over=(limit, "too high"))
+    rule = Rule(f"{name} alignment", "% em", under=(limit, "too low"), over=(limit, "too high"))
 
     def examine(instance: Instance, selected: str) -> Iterator[Deviation]:
         def heights(chars: str) -> dict[str, float]:
             return {char: height_of(glyph.bounds) for char, glyph in instance.inked(chars).items()}
 
         models = None if like is None else heights(instance.select(like))
-        return _against(instance, gauge, f"{name} at", heights(selected), models, median)
+        return _against(instance, rule, f"{name} at", heights(selected), models, median)
 
     fault = f"{as_set(chars).name} do not share a {name}"
-    check(font, chars, options, tolerating(tolerance, examine), fault=fault, needs=_COMPANY)
+    check(font, chars, options, tolerating(tolerance, examine), fault=fault, needs=_PEERS)
 
 
 def assert_line_fit(
@@ -104,23 +102,23 @@ def _commonest(values: list[float]) -> float:
 
 def _against(
     instance: Instance,
-    gauge: Gauge,
+    rule: Rule,
     what: str,
     values: dict[str, float],
     models: dict[str, float] | None,
     usual: Callable[[list[float]], float],
 ) -> Iterator[Deviation]:
-    """Each value against the models' usual one; with no models, against that of its own company."""
+    """Each value against the models' usual one; with no models, against that of its own peers."""
     if models is None and len(values) == 2:
         # Of two that differ nobody can say which is wrong, so both are named.
         for char, other in zip(values, reversed(values), strict=True):
-            yield from _against(instance, gauge, what, {char: values[char]}, {other: values[other]}, usual)
-    elif company := models or (values if models is None and len(values) > 2 else {}):
-        expected = usual(list(company.values()))
-        nearest = spelt("".join(sorted(company, key=lambda char: abs(company[char] - expected))[:1]))
+            yield from _against(instance, rule, what, {char: values[char]}, {other: values[other]}, usual)
+    elif peers := models or (values if models is None and len(values) > 2 else {}):
+        expected = usual(list(peers.values()))
+        nearest = spelt("".join(sorted(peers, key=lambda char: abs(peers[char] - expected))[:1]))
         for char, value in values.items():
             detail = f"{what} {value:.0f} units against {expected:.0f} for {nearest}"
-            yield Deviation(gauge, (value - expected) / instance.em, char, detail)
+            yield Deviation(rule, (value - expected) / instance.em, char, detail)
 
 
 def _overflow(instance: Instance, chars: str) -> Iterator[Deviation]:

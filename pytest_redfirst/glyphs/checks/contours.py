@@ -5,8 +5,6 @@ hole in what it overlaps, and a counter that runs like a stroke fills in. The su
 contour is held against the others.
 """
 
-from __future__ import annotations
-
 from typing import Unpack
 
 import numpy as np
@@ -15,9 +13,9 @@ from ..charsets import EVERYTHING, Chars
 from ..geometry.outlines import Contour, Floats
 from ..opentype.fontfile import Source
 from ..opentype.instance import Instance
-from ..verdict import Deviation, Gauge, Options, check, counted
+from ..verdict import Deviation, Options, Rule, check, counted
 
-_UNCLEAN = Gauge("glyphs with a faulty contour", "", over=(0, ""))
+_UNCLEAN = Rule("glyphs with a faulty contour", "", over=(0, ""))
 _SLIVER = 0.001
 """The mean thickness, as a share of the em, below which a contour is no stroke."""
 _PROBES = 48
@@ -31,9 +29,9 @@ def assert_clean_outlines(font: Source, chars: Chars = EVERYTHING, **options: Un
 
 def _examine(instance: Instance, chars: str) -> list[Deviation]:
     # TrueType and PostScript disagree on which way is outward, and converters often keep the other's.
-    voters = instance.inked(chars + "HOnoe").values()
-    votes = sum(np.sign(max((c.area for c in glyph.contours), key=abs)) for glyph in voters)
-    outward = int(np.sign(votes)) or (-1 if "glyf" in instance.tables else 1)
+    sample = instance.inked(chars + "HOnoe").values()
+    balance = sum(np.sign(max((c.area for c in glyph.contours), key=abs)) for glyph in sample)
+    outward = int(np.sign(balance)) or (-1 if "glyf" in instance.tables else 1)
     faults = {}
     for char, glyph in instance.inked(chars).items():
         for contour in glyph.contours:

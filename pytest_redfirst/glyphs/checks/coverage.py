@@ -1,7 +1,5 @@
 """Coverage: is there a real glyph for each character?"""
 
-from __future__ import annotations
-
 import unicodedata
 from typing import Unpack
 
@@ -9,9 +7,9 @@ from ..charsets import Chars, as_set
 from ..geometry.outlines import Contour, Placed, draw
 from ..opentype.fontfile import Source
 from ..opentype.instance import Instance
-from ..verdict import Deviation, Gauge, Options, check, counted
+from ..verdict import Deviation, Options, Rule, check, counted
 
-_UNCOVERED = Gauge("characters without a glyph", "", over=(0, ""))
+_UNCOVERED = Rule("characters without a glyph", "", over=(0, ""))
 
 
 def assert_coverage(font: Source, chars: Chars, **options: Unpack[Options]) -> None:

@@ -1,7 +1,5 @@
 """Kerning, as a shaper applies it. That a font has a GPOS table says nothing about any pair."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import Unpack
@@ -10,9 +8,9 @@ from ...errors import CannotMeasure
 from ..charsets import Chars, as_set
 from ..opentype.fontfile import Source
 from ..opentype.instance import Instance
-from ..verdict import Deviation, Gauge, Options, check
+from ..verdict import Deviation, Options, Rule, check
 
-_UNKERNED = Gauge("pairs without kerning", "", over=(0, ""))
+_UNKERNED = Rule("pairs without kerning", "", over=(0, ""))
 _APART = {"liga": False, "clig": False, "calt": False}
 
 

@@ -2,8 +2,6 @@
 another format, other starting points or removed overlaps are no change.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Unpack
 
@@ -17,17 +15,17 @@ from ..opentype.font import load
 from ..opentype.fontfile import Source, name_of
 from ..opentype.glyph import Glyph
 from ..opentype.instance import Instance, LineBox
-from ..verdict import Deviation, Gauge, Options, check, counted, tolerating
+from ..verdict import Deviation, Options, Rule, check, counted, tolerating
 from .kerning import kerning
 
 _ROUNDING = 0.002
-_OUTLINE = Gauge("outline change", "% em", over=(_ROUNDING, "from its old outline"))
-_ADVANCE = Gauge("advance change", "% em", under=(_ROUNDING / 2, "narrower"), over=(_ROUNDING / 2, "wider"))
-_KERNING = Gauge("kerning change", "% em", under=(_ROUNDING / 2, "tighter"), over=(_ROUNDING / 2, "looser"))
-_METRICS = Gauge(
+_OUTLINE = Rule("outline change", "% em", over=(_ROUNDING, "from its old outline"))
+_ADVANCE = Rule("advance change", "% em", under=(_ROUNDING / 2, "narrower"), over=(_ROUNDING / 2, "wider"))
+_KERNING = Rule("kerning change", "% em", under=(_ROUNDING / 2, "tighter"), over=(_ROUNDING / 2, "looser"))
+_METRICS = Rule(
     "vertical metrics change", "% em", under=(_ROUNDING / 2, "lower"), over=(_ROUNDING / 2, "higher")
 )
-_LOST = Gauge("characters lost", "", over=(0, ""))
+_LOST = Rule("characters lost", "", over=(0, ""))
 _LINES = 128
 _MOST_KERNED = 400
 """Characters of one script whose every pair is compared."""
@@ -45,17 +43,17 @@ def assert_unchanged(
     __tracebackhide__ = True
     source = measurement.reference(reference)
 
-    def counterpart(new: Instance) -> Instance:
+    def old_instance(new: Instance) -> Instance:
         old = load(source)
         face = new.font.face.index if len(old.faces) > 1 else 0
         axes = new.axes if old.faces[0].axis_infos else {}
         return old.instance(location=axes, features=new.features, language=new.language, face=face)
 
     def select(new: Instance, chars: Chars, ignore: Chars) -> str:
-        return counterpart(new).select(chars, ignore, blank=True)
+        return old_instance(new).select(chars, ignore, blank=True)
 
     def examine(new: Instance, selected: str) -> Iterator[Deviation]:
-        old = counterpart(new)
+        old = old_instance(new)
         kept = "".join(filter(new.has, selected))
         yield from counted(_LOST, {char: "no longer in the font" for char in selected if char not in kept})
         yield from _glyph_changes(new, old, kept)
@@ -69,10 +67,10 @@ def assert_unchanged(
 
 
 def _moved(
-    gauge: Gauge, now: float, before: float, ems: tuple[int, int], chars: str, what: str = ""
+    rule: Rule, now: float, before: float, ems: tuple[int, int], chars: str, what: str = ""
 ) -> Deviation:
     detail = f"{now:.0f} units, and was {before * ems[0] / ems[1]:.0f}"
-    return Deviation(gauge, now / ems[0] - before / ems[1], chars, detail, what)
+    return Deviation(rule, now / ems[0] - before / ems[1], chars, detail, what)
 
 
 def _glyph_changes(new: Instance, old: Instance, chars: str) -> Iterator[Deviation]:

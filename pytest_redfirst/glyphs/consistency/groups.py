@@ -10,14 +10,10 @@ from functools import cache, cached_property
 from ..charsets import CYRILLIC, FIGURES, GREEK, LATIN, Chars, Kind, kind_of, script_of, spelt
 from ..opentype.glyph import Glyph
 from ..opentype.instance import Instance
-from ..verdict import Deviation, Gauge
+from ..verdict import Deviation, Rule
 
-TWINS = dict(
-    zip(
-        "АВЕКМНОРСТХЅІЈаеорсухѕіјΑΒΕΖΗΙΚΜΝΟΡΤΥΧο",
-        "ABEKMHOPCTXSIJaeopcyxsijABEZHIKMNOPTYXo",
-        strict=True,
-    )
+HOMOGLYPHS = dict(
+    zip("АВЕКМНОРСТХЅІЈаеорсухѕіјΑΒΕΖΗΙΚΜΝΟΡΤΥΧο", "ABEKMHOPCTXSIJaeopcyxsijABEZHIKMNOPTYXo", strict=True)
 )
 """Letters that look like Latin ones. Most fonts copy them, so they say little about the rest of a script."""
 
@@ -28,6 +24,8 @@ _PLURALS = {"lower-case": "lower case", "capital": "capitals"}
 
 @dataclass(frozen=True)
 class Group:
+    """The characters that are judged together, with their models."""
+
     instance: Instance
     kind: Kind
     script: str
@@ -47,7 +45,7 @@ class Group:
     @cached_property
     def alphabet(self) -> dict[str, Glyph]:
         """The basic characters of this script and case, whether or not they were asked for."""
-        return self.instance.dissected(_alphabet(self.kind, self.script))
+        return self.instance.with_strokes(_alphabet(self.kind, self.script))
 
     @property
     def is_letters(self) -> bool:
@@ -63,9 +61,9 @@ class Group:
         return (self.script, self.kind) == ("Greek", "capital")
 
     def is_copied(self, glyph: Glyph) -> bool:
-        """Whether the glyph is its Latin twin's own drawing, which leaves nothing to find fault with."""
-        twin = self.models.get(TWINS.get(glyph.base, ""))
-        return twin is not None and twin.drawing == glyph.drawing
+        """Whether the glyph is its Latin homoglyph's own drawing, which leaves nothing to find fault with."""
+        homoglyph = self.models.get(HOMOGLYPHS.get(glyph.base, ""))
+        return homoglyph is not None and homoglyph.drawing == glyph.drawing
 
     def may_squash(self, glyph: Glyph) -> bool:
         """A monospaced typeface may shorten a capital to get its accent into the cell."""
@@ -75,25 +73,25 @@ class Group:
         """These models, or all of them if they are the user's choice."""
         return [self.models[char] for char in (self.models if self.like else chars) if char in self.models]
 
-    def _witnesses(self, measured: str, plainest: str = "") -> str:
+    def _representatives(self, measured: str, plainest: str = "") -> str:
         """Those of the measured characters that best speak for the set; none if one is all there is."""
-        own = "".join(char for char in measured if self.glyphs[char].base not in TWINS)
+        own = "".join(char for char in measured if self.glyphs[char].base not in HOMOGLYPHS)
         for chosen in ("".join(char for char in own if char in plainest), own, measured):
             if len(chosen) >= 2:
                 return chosen
         return ""
 
     def as_a_set(
-        self, gauge: Gauge, deviations: Mapping[str, Deviation], plainest: str = ""
+        self, rule: Rule, deviations: Mapping[str, Deviation], plainest: str = ""
     ) -> Iterator[Deviation]:
-        """The middle one of the witnesses' deviations, laid at the door of the whole group."""
-        if witnesses := self._witnesses("".join(deviations), plainest):
-            ranked = sorted((deviations[char] for char in witnesses), key=lambda found: found.amount)
+        """The middle one of the representatives' deviations, laid at the door of the whole group."""
+        if representatives := self._representatives("".join(deviations), plainest):
+            ranked = sorted((deviations[char] for char in representatives), key=lambda found: found.amount)
             middle = min(
                 ranked[(len(ranked) - 1) // 2], ranked[len(ranked) // 2], key=lambda d: abs(d.amount)
             )
             yield Deviation(
-                gauge, middle.amount, self.chars, f"{middle.chars} has {middle.detail}", self.title
+                rule, middle.amount, self.chars, f"{middle.chars} has {middle.detail}", self.title
             )
 
 
@@ -128,19 +126,19 @@ def grouped(instance: Instance, chars: str, like: Chars | None) -> Iterator[Grou
         members[key] = members.get(key, "") + char
     chosen = "" if like is None else instance.select(like)
     wanted = {key: _models(key[0], chosen) for key in members}
-    instance.dissected(chars + "".join(wanted[key] + _alphabet(*key) for key in members))
+    instance.with_strokes(chars + "".join(wanted[key] + _alphabet(*key) for key in members))
     for (kind, script), group in members.items():
         if not chosen and script not in _SCRIPTS:
             raise instance.cannot(
                 f"has no model for {script} ({spelt(group)}). Name the characters to match with like="
             )
-        models = instance.dissected(wanted[kind, script])
+        models = instance.with_strokes(wanted[kind, script])
         if not models:
             raise instance.cannot(
                 f"has no Latin {_PLURALS.get(kind, 'letters')} to compare {spelt(group)} with. "
                 "Keep them in the font, or name other characters with like="
             )
-        yield Group(instance, kind, script, instance.dissected(group), models, bool(chosen))
+        yield Group(instance, kind, script, instance.with_strokes(group), models, bool(chosen))
 
 
 @cache

@@ -6,8 +6,6 @@ ratio to each, and a limit that suits how much that letter varies. A letter is a
 against all of its guides, in the median of its measures. `python -m benchmarks.glyph_guides` fits the table.
 """
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
@@ -21,8 +19,8 @@ from ..charsets import script_of
 from ..geometry.scanlines import scan
 from ..opentype.glyph import Glyph
 from ..opentype.instance import Instance
-from ..verdict import Deviation, Gauge
-from .groups import TWINS, Group
+from ..verdict import Deviation, Rule
+from .groups import HOMOGLYPHS, Group
 
 TABLE = Path(__file__).with_name("guides.json")
 _SAME = 0.004
@@ -37,14 +35,18 @@ Sizes = Mapping[str, float]
 """One measure of many letters, in font units."""
 
 
-class Rule(TypedDict):
+class Fit(TypedDict):
+    """One letter's fitted limit and guides."""
+
     limit: float
     guides: dict[str, dict[str, float]]
     """For each measure, the letter's usual ratio to each guide."""
 
 
 class Aspect(NamedTuple):
-    gauge: Gauge
+    """How height or weight is measured and judged."""
+
+    rule: Rule
     sign: int
     """Of a fault: 1 if it is too much, -1 if too little."""
     drift: float
@@ -72,33 +74,33 @@ def _top(glyph: Glyph, instance: Instance) -> float:
 
 
 HEIGHT = Aspect(
-    Gauge("height of one letter", "%", under=(0, "too short"), over=(0, "too tall")),
+    Rule("height of one letter", "%", under=(0, "too short"), over=(0, "too tall")),
     sign=-1,
     drift=0.08,
     rare=0.04,
     measures={"top": _top},
 )
 WEIGHT = Aspect(
-    Gauge("weight of one letter", "%", under=(0, "too light"), over=(0, "too heavy")),
+    Rule("weight of one letter", "%", under=(0, "too light"), over=(0, "too heavy")),
     sign=1,
     drift=0.05,
     rare=0.125,
     measures={
         "stem": lambda glyph, instance: glyph.thicknesses(instance.slant).get("stem"),
-        "main stroke": lambda glyph, _: glyph.anatomy.main_stroke,
-        "mean stroke": lambda glyph, _: glyph.anatomy.mean_stroke,
+        "main stroke": lambda glyph, _: glyph.analysis.main_stroke,
+        "mean stroke": lambda glyph, _: glyph.analysis.mean_stroke,
     },
 )
 
 
 @cache
-def _rules() -> dict[str, Rule]:
-    table: dict[str, Rule] = json.loads(TABLE.read_bytes())
+def _rules() -> dict[str, Fit]:
+    table: dict[str, Fit] = json.loads(TABLE.read_bytes())
     return table
 
 
 def key_of(aspect: Aspect, glyph: Glyph, instance: Instance) -> str:
-    """A letter has a rule for each of its forms: a cursive д may rise, and a cursive т has arches."""
+    """A letter has a fit for each of its forms: a cursive д may rise, and a cursive т has arches."""
     style = "italic" if instance.is_italic else "upright"
     if aspect is WEIGHT:
         return f"weight {glyph.base} {style}"
@@ -117,6 +119,8 @@ def sizes_of(aspect: Aspect, group: Group) -> dict[str, Sizes]:
 
 
 class Comparison(NamedTuple):
+    """How one letter compares with its guides."""
+
     excess: float
     """Towards a fault, as a share of what is expected."""
     measure: str
@@ -125,11 +129,11 @@ class Comparison(NamedTuple):
     """The Latin guide that is kindest to the letter, and the kindest of all."""
 
 
-def compare(aspect: Aspect, rule: Rule, char: str, sizes: Mapping[str, Sizes], em: int) -> Comparison | None:
+def compare(aspect: Aspect, fitted: Fit, char: str, sizes: Mapping[str, Sizes], em: int) -> Comparison | None:
     """The median excess of the measures. It is told by the first, and is None if two find no fault."""
     sign, excesses, told = aspect.sign, [], None
     drift = _GREEK_DRIFT if char.islower() and script_of(char) == "Greek" else aspect.drift
-    for measure, ratios in rule["guides"].items():
+    for measure, ratios in fitted["guides"].items():
         known = sizes[measure]
         foretold = [(sign * known[c] * ratio, c) for c, ratio in ratios.items() if c in known]
         if char not in known or not (by_latin := [each for each in foretold if each[1].isascii()]):
@@ -145,15 +149,13 @@ def compare(aspect: Aspect, rule: Rule, char: str, sizes: Mapping[str, Sizes], e
     return Comparison(median(excesses), *told) if told else None
 
 
-def _rule_for(aspect: Aspect, glyph: Glyph, group: Group) -> Rule | None:
+def _rule_for(aspect: Aspect, glyph: Glyph, group: Group) -> Fit | None:
     if glyph.is_joined_to_accent or group.is_copied(glyph) or (aspect is HEIGHT and group.may_squash(glyph)):
         return None
-    if twin := TWINS.get(glyph.base):
-        # у and Υ may be drawn with other strokes than their twins.
-        only_its_twin = {measure: {twin: 1.0} for measure in aspect.measures}
-        return (
-            Rule(limit=aspect.rare, guides=only_its_twin) if aspect is WEIGHT and twin not in "yY" else None
-        )
+    if homoglyph := HOMOGLYPHS.get(glyph.base):
+        # у and Υ may be drawn with other strokes than their homoglyphs.
+        guides = {measure: {homoglyph: 1.0} for measure in aspect.measures}
+        return Fit(limit=aspect.rare, guides=guides) if aspect is WEIGHT and homoglyph not in "yY" else None
     return _rules().get(key_of(aspect, glyph, group.instance))
 
 
@@ -169,11 +171,11 @@ def _named(aspect: Aspect, found: Comparison, known: Sizes) -> str:
 def examine(aspect: Aspect, group: Group) -> Iterator[Deviation]:
     sizes = sizes_of(aspect, group)
     for char, glyph in group.glyphs.items():
-        rule = _rule_for(aspect, glyph, group)
-        if rule and (found := compare(aspect, rule, char, sizes, group.instance.em)) and found.excess > 0:
+        fitted = _rule_for(aspect, glyph, group)
+        if fitted and (found := compare(aspect, fitted, char, sizes, group.instance.em)) and found.excess > 0:
             known, amount = sizes[found.measure], aspect.sign * found.excess
             part = _TOPS.get(glyph.base, "its top at") if aspect is HEIGHT else f"a {found.measure} of"
             detail = f"{part} {known[char]:.0f} units against {known[char] / (1 + amount):.0f}"
             detail += f", going by {_named(aspect, found, known)}"
-            limit = rule["limit"] if char in group.alphabet else max(rule["limit"], aspect.rare)
-            yield Deviation(aspect.gauge.at(limit), amount, char, detail)
+            limit = fitted["limit"] if char in group.alphabet else max(fitted["limit"], aspect.rare)
+            yield Deviation(aspect.rule.at(limit), amount, char, detail)

@@ -4,32 +4,30 @@ Round letters overshoot the line on purpose, by up to 4%, so round is held again
 flat. A letter with several accepted forms (Bulgarian ж has an ascender) is held against the nearest.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from ..charsets import FIGURES
 from ..opentype.glyph import Glyph
-from ..verdict import Deviation, Gauge
+from ..verdict import Deviation, Rule
 from . import guides
 from .groups import Group, Range
 
 
-def _gauge(name: str, short: float, tall: float) -> Gauge:
-    return Gauge(name, "%", under=(short, "too short"), over=(tall, "too tall"))
+def _rule(name: str, short: float, tall: float) -> Rule:
+    return Rule(name, "%", under=(short, "too short"), over=(tall, "too tall"))
 
 
 _SETS = {
-    "lower-case": _gauge("lower-case height", 0.014, 0.014),
-    "capital": _gauge("capital height", 0.014, 0.014),
+    "lower-case": _rule("lower-case height", 0.014, 0.014),
+    "capital": _rule("capital height", 0.014, 0.014),
 }
-_OTHER_SET = _gauge("set height", 0.015, 0.025)
-_ONE = _gauge("height of one letter", 0.032, 0.06)
-_ONE_FREE = _gauge("height of a free-form letter", 0.25, 0.25)
-_STUNTED = _gauge("height of б", 0.015, 0.015)
-_FIGURES = _gauge("figure height", 0.1, 0.04)
-_ONE_FIGURE = _gauge("height of one figure", 0.03, 0.08)
-_SYMBOL = _gauge("symbol height", 0.12, 0.35)
+_OTHER_SET = _rule("set height", 0.015, 0.025)
+_ONE = _rule("height of one letter", 0.032, 0.06)
+_ONE_FREE = _rule("height of a free-form letter", 0.25, 0.25)
+_STUNTED = _rule("height of б", 0.015, 0.015)
+_FIGURES = _rule("figure height", 0.1, 0.04)
+_ONE_FIGURE = _rule("height of one figure", 0.03, 0.08)
+_SYMBOL = _rule("symbol height", 0.12, 0.35)
 
 _FLAT, _ROUND, _ASCENDER = "xzvwyunmr", "oecsa", "hlbdk"
 _CAP_FLAT, _CAP_ROUND = "HEFILBDPRTZAMN", "OCGS"
@@ -68,17 +66,17 @@ def _tops(glyphs: Iterable[Glyph]) -> Range:
 
 
 def _closest(
-    gauge: Gauge, char: str, top: float, zones: Iterable[Range], part: str = "top"
+    rule: Rule, char: str, top: float, zones: Iterable[Range], part: str = "top"
 ) -> Deviation | None:
     best = None
     for zone in zones:
         if zone:
             expected, model = zone.hold(top)
             if top == expected:
-                return Deviation(gauge, 0, char, "")
+                return Deviation(rule, 0, char, "")
             if best is None or abs(top / expected - 1) < abs(best.amount):
                 best = Deviation(
-                    gauge, top / expected - 1, char, f"its {part} at {top:.0f} units against {model}"
+                    rule, top / expected - 1, char, f"its {part} at {top:.0f} units against {model}"
                 )
     return best
 
@@ -103,9 +101,9 @@ def _letters(group: Group) -> Iterator[Deviation]:
             free = group.is_free or base in _FREE or base not in group.alphabet or group.may_squash(glyph)
             rises = base == "д" and top > 1.2 * x_height
             towers = deviation.amount > 0 and (base in _MAY_TOWER or base != char)
-            gauge = _ONE_FREE if free or rises or towers else _ONE
-            yield deviation._replace(gauge=gauge)
-            plainly_short += char * (deviation.amount < -gauge.under[0])
+            rule = _ONE_FREE if free or rises or towers else _ONE
+            yield deviation._replace(rule=rule)
+            plainly_short += char * (deviation.amount < -rule.under[0])
             if base == "б" and (stunted := _stunted(group, glyph)):
                 yield stunted
             if base in _FORMS:
@@ -145,7 +143,7 @@ def _line(group: Group) -> Range:
 def _is_written(group: Group) -> bool:
     """Italic, or upright with the Bulgarian и."""
     i = group.alphabet.get("и")
-    return group.instance.is_italic or (i is not None and not i.straights(0)[1] and bool(i.anatomy.bowl))
+    return group.instance.is_italic or (i is not None and not i.straights(0)[1] and bool(i.analysis.bowl))
 
 
 def _forms(group: Group, glyph: Glyph, zones: dict[str, Range]) -> list[Range]:
@@ -171,8 +169,8 @@ def _like(group: Group) -> Iterator[Deviation]:
     found = {}
     for char, glyph in group.glyphs.items():
         others = [line for model, line in lines.items() if model != char]
-        gauge = _ONE_FREE if glyph.base in _FREE + "ФґҐ" else _ONE
-        if deviation := _closest(gauge, char, glyph.body_bounds.top, others):
+        rule = _ONE_FREE if glyph.base in _FREE + "ФґҐ" else _ONE
+        if deviation := _closest(rule, char, glyph.body_bounds.top, others):
             found[char] = deviation
     yield from found.values()
     yield from group.as_a_set(_SETS.get(group.kind, _OTHER_SET), found)

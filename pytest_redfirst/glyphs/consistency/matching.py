@@ -1,7 +1,5 @@
 """The checkers that hold characters against the font's Latin, or against those in `like=`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, Unpack
 
@@ -17,6 +15,8 @@ _SCRIPTS = CYRILLIC + GREEK
 
 
 class _Aspect(NamedTuple):
+    """One checker's examination, and what it needs in order to measure anything."""
+
     examine: Callable[[Group], Iterable[Deviation]]
     needs: str
 

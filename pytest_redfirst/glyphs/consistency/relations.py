@@ -1,9 +1,7 @@
 """What makes each letter that letter, whatever the style: щ is ш with a tail, and И is no N.
 
-Each rule says how much of a defining feature is missing, from 0 to 1.
+Each test says how much of a defining feature is missing, from 0 to 1.
 """
-
-from __future__ import annotations
 
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -13,21 +11,21 @@ import numpy as np
 from ..geometry.strokes import ROWS
 from ..opentype.glyph import Glyph, upright_sides
 from ..opentype.instance import Instance
-from ..verdict import Deviation, Gauge
+from ..verdict import Deviation, Rule
 from .groups import Group
 
-_FEATURE = Gauge("defining feature", "%", over=(0.5, "of a defining feature is missing"))
+_FEATURE = Rule("defining feature", "%", over=(0.5, "of a defining feature is missing"))
 _MAY_BE_ALIKE = ("σς", "ςσ")
 _MIRRORED = dict(zip("()[]{}<>«»‹›", ")(][}{><»«›‹", strict=True))
-_ABREAST = dict.fromkeys("шщфШЩФЖΦΨ", 3) | dict.fromkeys("бвдилнпцчъыьюяБДИЛПЦЧЪЫЬЮЯΔΘΛΠ0689", 2)
+_SIDE_BY_SIDE = dict.fromkeys("шщфШЩФЖΦΨ", 3) | dict.fromkeys("бвдилнпцчъыьюяБДИЛПЦЧЪЫЬЮЯΔΘΛΠ0689", 2)
 
 _Fault = tuple[float, str]
 
 
 def examine(group: Group) -> Iterator[Deviation]:
     for char, glyph in group.glyphs.items():
-        for rule in _RULES.get(glyph.base, ()):
-            missing, detail = rule(group.instance, glyph)
+        for test in _RULES.get(glyph.base, ()):
+            missing, detail = test(group.instance, glyph)
             yield Deviation(_FEATURE, min(max(missing, 0), 1), char, detail)
         if glyph.base != char and not (group.has_accents_beside):
             yield from (
@@ -65,8 +63,8 @@ def _accent(instance: Instance, glyph: Glyph) -> Iterator[_Fault]:
         )
 
 
-def _strokes_abreast(instance: Instance, glyph: Glyph) -> _Fault:
-    found, needed = glyph.anatomy.abreast, _ABREAST[glyph.base]
+def _strokes_side_by_side(instance: Instance, glyph: Glyph) -> _Fault:
+    found, needed = glyph.analysis.side_by_side, _SIDE_BY_SIDE[glyph.base]
     return found < needed, f"it has {found} strokes side by side, and needs {needed}"
 
 
@@ -97,12 +95,12 @@ def _rises_rightward(instance: Instance, glyph: Glyph) -> _Fault:
 
 
 def _faces(side: str) -> Callable[[Instance, Glyph], _Fault]:
-    def rule(instance: Instance, glyph: Glyph) -> _Fault:
+    def test(instance: Instance, glyph: Glyph) -> _Fault:
         left, right = np.nan_to_num(upright_sides([glyph], instance.slant, 0)[0][0])
         hollow = {"left": (left - left.min()).sum(), "right": (right.max() - right).sum()}
         return hollow[side] * 3.5 < sum(hollow.values()), f"it is mirrored, and should open to the {side}"
 
-    return rule
+    return test
 
 
 def _stem_is_at_the_left(instance: Instance, glyph: Glyph) -> _Fault:
@@ -112,18 +110,18 @@ def _stem_is_at_the_left(instance: Instance, glyph: Glyph) -> _Fault:
 
 
 def _mirrors_its_partner(instance: Instance, glyph: Glyph) -> _Fault:
-    partner = instance.dissected(_MIRRORED[glyph.char]).get(_MIRRORED[glyph.char], glyph)
+    partner = instance.with_strokes(_MIRRORED[glyph.char]).get(_MIRRORED[glyph.char], glyph)
     sizes = [
         sorted(pair)
-        for pair in zip(*((g.bounds.height, g.anatomy.area) for g in (glyph, partner)), strict=True)
+        for pair in zip(*((g.bounds.height, g.analysis.area) for g in (glyph, partner)), strict=True)
     ]
     apart = max(1 - small / (large or 1) for small, large in sizes)
     return apart / 0.3, f"it differs from {partner.char} by {apart:.0%} in height or ink"
 
 
 _RULES: dict[str, list[Callable[[Instance, Glyph], _Fault]]] = {}
-for _chars, _rule in [
-    ("".join(_ABREAST), _strokes_abreast),
+for _chars, _test in [
+    ("".join(_SIDE_BY_SIDE), _strokes_side_by_side),
     ("цщдџЦЩДЏ", _descends),
     ("цщЦЩ", _tail_is_at_the_right),
     ("иИ", _rises_rightward),
@@ -133,4 +131,4 @@ for _chars, _rule in [
     ("".join(_MIRRORED), _mirrors_its_partner),
 ]:
     for _char in _chars:
-        _RULES.setdefault(_char, []).append(_rule)
+        _RULES.setdefault(_char, []).append(_test)

@@ -1,21 +1,19 @@
 """Slant: do the stems lean as the Latin's do?"""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ..opentype.glyph import UPRIGHT, Glyph
-from ..verdict import Deviation, Gauge
+from ..verdict import Deviation, Rule
 from .groups import Group, Range
 
 
-def _gauge(name: str, limit: float) -> Gauge:
-    return Gauge(name, "°", under=(limit, "too far to the left"), over=(limit, "too far to the right"))
+def _rule(name: str, limit: float) -> Rule:
+    return Rule(name, "°", under=(limit, "too far to the left"), over=(limit, "too far to the right"))
 
 
-_SETS = {"lower-case": _gauge("lower-case slant", 1.4), "capital": _gauge("capital slant", 1.2)}
-_OTHER_SET = _gauge("set slant", 2.5)
-_ONE = _gauge("slant of one glyph", 3)
+_SETS = {"lower-case": _rule("lower-case slant", 1.4), "capital": _rule("capital slant", 1.2)}
+_OTHER_SET = _rule("set slant", 2.5)
+_ONE = _rule("slant of one glyph", 3)
 _STEMMED = UPRIGHT | {"1"}
 _PLAINEST = "нпцшБГПЦШΓΠ"
 

@@ -5,8 +5,6 @@ distance from the edge of the advance to the bulk of the ink, with the slant tak
 has an exact model in H or n. Any other side need only lie within what the Latin letters have.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -14,23 +12,23 @@ import numpy as np
 
 from ..opentype.glyph import Glyph, upright_sides
 from ..opentype.instance import Instance
-from ..verdict import Deviation, Gauge
-from .groups import TWINS, Group, Range
+from ..verdict import Deviation, Rule
+from .groups import HOMOGLYPHS, Group, Range
 
 
-def _gauge(name: str, tight: float, loose: float) -> Gauge:
-    return Gauge(name, "% em", under=(tight, "too tight"), over=(loose, "too loose"))
+def _rule(name: str, tight: float, loose: float) -> Rule:
+    return Rule(name, "% em", under=(tight, "too tight"), over=(loose, "too loose"))
 
 
 _SETS = {
-    "lower-case": _gauge("lower-case spacing", 0.021, 0.0165),
-    "capital": _gauge("capital spacing", 0.015, 0.0135),
+    "lower-case": _rule("lower-case spacing", 0.021, 0.0165),
+    "capital": _rule("capital spacing", 0.015, 0.0135),
 }
-_OTHER_SET = _gauge("set spacing", 0.03, 0.025)
-_CHOSEN_SET = _gauge("set spacing", 0.0175, 0.0175)
-_STEM_SIDE = _gauge("spacing beside one stem", 0.08, 0.065)
-_OTHER_SIDE = _gauge("spacing of one glyph", 0.125, 0.13)
-_CELL = _gauge("spacing in the cell", 0.005, 0.005)
+_OTHER_SET = _rule("set spacing", 0.03, 0.025)
+_CHOSEN_SET = _rule("set spacing", 0.0175, 0.0175)
+_STEM_SIDE = _rule("spacing beside one stem", 0.08, 0.065)
+_OTHER_SIDE = _rule("spacing of one glyph", 0.125, 0.13)
+_CELL = _rule("spacing in the cell", 0.005, 0.005)
 
 _PLAINEST = dict.fromkeys("нпий", "nu") | dict.fromkeys("ПИЙΠ", "HH")
 """Letters with a stem on each side, and the models for their left and right."""
@@ -46,6 +44,8 @@ _BULK = 0.55
 
 
 class _Margins(NamedTuple):
+    """The white on either side of a glyph."""
+
     bulk: list[float]
     """Left and right, to where the ink stands over most of its height."""
     least: list[float]
@@ -95,18 +95,18 @@ def _sides(group: Group, own: Mapping[str, _Margins], models: Mapping[str, _Marg
         stems = Range({char: m.bulk[side] for char, m in models.items() if char in _STEM_MODELS[side]})
         anything = Range({char: m.least[side] for char, m in models.items()})
         for char, margins in own.items():
-            gauge, margin, zone = _OTHER_SIDE, margins.least[side], anything
+            rule, margin, zone = _OTHER_SIDE, margins.least[side], anything
             stemmed = _has_stem_at(side, group.glyphs[char], group.instance) and not group.instance.cell
             if stemmed and stems.without(char):
-                gauge, margin, zone = _STEM_SIDE, margins.bulk[side], stems.without(char)
+                rule, margin, zone = _STEM_SIDE, margins.bulk[side], stems.without(char)
             expected, model = zone.hold(margin)
             may_be_loose = group.is_letters or (group.like and char != "1")
             if margin < expected or (margin > expected and may_be_loose):
                 detail = f"a {name} margin of {margin:.0f} units against {model}"
-                yield Deviation(gauge, (margin - expected) / group.instance.em, char, detail)
+                yield Deviation(rule, (margin - expected) / group.instance.em, char, detail)
             else:
                 # Figures and signs are often centred on a common width, however narrow they are.
-                yield Deviation(gauge, 0, char, "")
+                yield Deviation(rule, 0, char, "")
 
 
 def _has_stem_at(side: int, glyph: Glyph, instance: Instance) -> bool:
@@ -123,7 +123,7 @@ def _as_a_set(
 
     paired = {}
     for char, margins in own.items():
-        pair = _PLAINEST.get(char) or TWINS.get(char, "") * 2
+        pair = _PLAINEST.get(char) or HOMOGLYPHS.get(char, "") * 2
         if pair and (pair := "".join(c for c in pair if c in models)):
             left, right, named = models[pair[0]], models[pair[-1]], " and ".join(dict.fromkeys(pair))
             bulk = against(char, sum(margins.bulk) / 2, (left.bulk[0] + right.bulk[1]) / 2, named)
@@ -132,11 +132,11 @@ def _as_a_set(
             roomier = group.kind == "lower-case" and bulk.amount > max(least.amount, 0)
             paired[char] = least._replace(amount=max(least.amount, 0)) if roomier else bulk
     if "Π" in paired and group.instance.cell:
-        # In a fixed cell a narrower Π only seems looser, and it has no fellow witness.
+        # In a fixed cell a narrower Π only seems looser, and it has no fellow representative.
         del paired["Π"]
     elif "Π" in paired and "Γ" in own:
         paired["Γ"] = against("Γ", own["Γ"].bulk[0], models["H"].bulk[0], "H")
-    plain = {char: found for char, found in paired.items() if char not in TWINS}
+    plain = {char: found for char, found in paired.items() if char not in HOMOGLYPHS}
     if len(plain) == 1:
         (only,) = plain.values()
         detail = f"{only.chars} has {only.detail}"

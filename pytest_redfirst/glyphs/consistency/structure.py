@@ -5,8 +5,6 @@ The rest is told by the parts that other letters share with the Latin: П has th
 width of H. `relations` adds what makes each letter that letter.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np
@@ -15,20 +13,20 @@ from ..geometry.outlines import Floats
 from ..geometry.scanlines import scan
 from ..geometry.strokes import ROWS
 from ..opentype.glyph import Glyph, upright_sides
-from ..verdict import Deviation, Gauge
+from ..verdict import Deviation, Rule
 from . import relations
-from .groups import TWINS, Group, Range
+from .groups import HOMOGLYPHS, Group, Range
 
-_LOOK_ALIKES = Gauge("look-alikes", "%", over=(0.15, "unlike their Latin twins"))
-_ONE_LOOK_ALIKE = Gauge("one look-alike", "%", over=(0.55, "unlike its twin"))
-_SERIFS = Gauge("serifs", "%", over=(0.065, "unlike the Latin at the serifs"))
-_SMALL_SERIFS = Gauge("lower-case serifs", "%", over=(0.11, _SERIFS.over[1]))
-_ONE_SERIF = Gauge("serifs of one letter", "%", over=(0.2, _SERIFS.over[1]))
-_BARS = Gauge("bars", "%", under=(0.14, "too thin in the bars"), over=(0.15, "too thick in the bars"))
-_OTHER_BARS = Gauge("set bars", "%", under=(0.35, _BARS.under[1]), over=(0.45, _BARS.over[1]))
-_WIDTHS = Gauge("proportions", "%", under=(0.12, "too narrow"), over=(0.11, "too wide"))
-_ONE_WIDTH = Gauge("proportions of one letter", "%", under=(0.3, "too narrow"), over=(0.4, "too wide"))
-_CURVES = Gauge("curves", "%", under=(0.25, "too square"), over=(0.25, "too pointed"))
+_LOOK_ALIKES = Rule("look-alikes", "%", over=(0.15, "unlike their Latin homoglyphs"))
+_ONE_LOOK_ALIKE = Rule("one look-alike", "%", over=(0.55, "unlike its homoglyph"))
+_SERIFS = Rule("serifs", "%", over=(0.065, "unlike the Latin at the serifs"))
+_SMALL_SERIFS = Rule("lower-case serifs", "%", over=(0.11, _SERIFS.over[1]))
+_ONE_SERIF = Rule("serifs of one letter", "%", over=(0.2, _SERIFS.over[1]))
+_BARS = Rule("bars", "%", under=(0.14, "too thin in the bars"), over=(0.15, "too thick in the bars"))
+_OTHER_BARS = Rule("set bars", "%", under=(0.35, _BARS.under[1]), over=(0.45, _BARS.over[1]))
+_WIDTHS = Rule("proportions", "%", under=(0.12, "too narrow"), over=(0.11, "too wide"))
+_ONE_WIDTH = Rule("proportions of one letter", "%", under=(0.3, "too narrow"), over=(0.4, "too wide"))
+_CURVES = Rule("curves", "%", under=(0.25, "too square"), over=(0.25, "too pointed"))
 
 _TWO_FORMS = "агкуіјЈІКΚΥΙ"
 """Look-alikes that a sound typeface may draw its own way."""
@@ -52,25 +50,28 @@ def examine(group: Group) -> Iterator[Deviation]:
 def _look_alikes(group: Group) -> Iterator[Deviation]:
     """Also й against и, and any other letter with an accent against its base."""
     accented = [g for g in group.glyphs.values() if g.base != g.char and g.body_bounds.top < g.bounds.top]
-    bases = group.instance.dissected("" if group.has_accents_beside else "".join(g.base for g in accented))
-    twins = {
-        char: twin
+    bases = group.instance.with_strokes("" if group.has_accents_beside else "".join(g.base for g in accented))
+    latins = {
+        char: latin
         for char, glyph in group.glyphs.items()
-        if (twin := group.models.get(TWINS.get(char, "")) or (glyph in accented and bases.get(glyph.base)))
+        if (
+            latin := group.models.get(HOMOGLYPHS.get(char, ""))
+            or (glyph in accented and bases.get(glyph.base))
+        )
     }
-    redrawn = [char for char, twin in twins.items() if group.glyphs[char].drawing != twin.drawing]
-    mismatches = dict.fromkeys(twins, 0.0)
+    redrawn = [char for char, latin in latins.items() if group.glyphs[char].drawing != latin.drawing]
+    mismatches = dict.fromkeys(latins, 0.0)
     if redrawn:
-        own, theirs = np.split(_inks([group.glyphs[c] for c in redrawn] + [twins[c] for c in redrawn]), 2)
+        own, theirs = np.split(_inks([group.glyphs[c] for c in redrawn] + [latins[c] for c in redrawn]), 2)
         shares = np.abs(own - theirs).sum(axis=1) / np.maximum(own, theirs).sum(axis=1).clip(1e-9)
         mismatches |= zip(redrawn, shares.tolist(), strict=True)
     found = {
-        char: Deviation(_ONE_LOOK_ALIKE, share, char, f"ink that differs so much from {twins[char].char}")
+        char: Deviation(_ONE_LOOK_ALIKE, share, char, f"ink that differs so much from {latins[char].char}")
         for char, share in mismatches.items()
     }
     yield from (deviation for char, deviation in found.items() if group.glyphs[char].base not in _TWO_FORMS)
     yield from group.as_a_set(
-        _LOOK_ALIKES, {c: d for c, d in found.items() if c in TWINS and c not in _TWO_FORMS}
+        _LOOK_ALIKES, {c: d for c, d in found.items() if c in HOMOGLYPHS and c not in _TWO_FORMS}
     )
 
 

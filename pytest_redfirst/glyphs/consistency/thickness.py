@@ -13,6 +13,8 @@ _DIAGONALS = "vxy" + "VXYA"
 
 
 class Thickness(NamedTuple):
+    """The thickness of one stroke of one character."""
+
     units: float
     char: str
     kind: str

@@ -5,35 +5,33 @@ draws each a little differently. The limits are lopsided: bold and monospaced ty
 letters on purpose, but hardly ever thicken one.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from ..opentype.glyph import Glyph
-from ..verdict import Deviation, Gauge
+from ..verdict import Deviation, Rule
 from . import guides
 from .groups import Group
 from .thickness import Kinds, Thickness, Usual, main_stroke, thicknesses
 
 
-def _gauge(name: str, light: float, heavy: float) -> Gauge:
-    return Gauge(name, "%", under=(light, "too light"), over=(heavy, "too heavy"))
+def _rule(name: str, light: float, heavy: float) -> Rule:
+    return Rule(name, "%", under=(light, "too light"), over=(heavy, "too heavy"))
 
 
 _SETS = {
-    "lower-case": _gauge("lower-case weight", 0.13, 0.045),
-    "capital": _gauge("capital weight", 0.062, 0.045),
+    "lower-case": _rule("lower-case weight", 0.13, 0.045),
+    "capital": _rule("capital weight", 0.062, 0.045),
 }
-_OTHER_SET = _gauge("set weight", 0.25, 0.1)
-_BOWLS = _gauge("weight of the bowls", 0.2, 0.07)
-_STEM = _gauge("weight of one stem", 0.28, 0.08)
-_CURVE = _gauge("weight of one bowl or diagonal", 0.28, 0.12)
-_ANY = _gauge("weight of one glyph", 0.35, 0.38)
-_FREE = _gauge("weight of a free-form letter", 0.6, 0.38)
-_FREE_SET = _gauge("set weight", 0.5, 0.1)
+_OTHER_SET = _rule("set weight", 0.25, 0.1)
+_BOWLS = _rule("weight of the bowls", 0.2, 0.07)
+_STEM = _rule("weight of one stem", 0.28, 0.08)
+_CURVE = _rule("weight of one bowl or diagonal", 0.28, 0.12)
+_ANY = _rule("weight of one glyph", 0.35, 0.38)
+_FREE = _rule("weight of a free-form letter", 0.6, 0.38)
+_FREE_SET = _rule("set weight", 0.5, 0.1)
 """Greek lower case may have its thick strokes level, where a scanline does not cross them."""
-_SYMBOL = _gauge("symbol weight", 0.85, 0.55)
+_SYMBOL = _rule("symbol weight", 0.85, 0.55)
 
 _PLAINEST = "нпгтцчБГПЦЧΓΠ"
 _WITH_STEM = frozenset(_PLAINEST + "вджиклмрфшщъыьюя" + "ВДЕЖИКЛМНРТФШЩЪЫЬЮЯ" + "ΒΕΗΙΚΡΤΦΨ")
@@ -47,25 +45,27 @@ def examine(group: Group) -> Iterator[Deviation]:
     slant = group.instance.slant
     if not (models := thicknesses(group.models, slant)):
         return
-    weighing = _Weighing(group, Usual(models, group.like), thicknesses(group.glyphs, slant))
-    glyphs = [glyph for char, glyph in group.glyphs.items() if char in weighing.script]
+    comparison = _WeightComparison(group, Usual(models, group.like), thicknesses(group.glyphs, slant))
+    glyphs = [glyph for char, glyph in group.glyphs.items() if char in comparison.script]
     if group.kind == "symbol" and not group.like:
-        yield from (weighing.roughly(_SYMBOL, glyph) for glyph in glyphs if glyph.char in _STROKED_SYMBOLS)
+        yield from (comparison.roughly(_SYMBOL, glyph) for glyph in glyphs if glyph.char in _STROKED_SYMBOLS)
         return
     exact = group.like or (group.is_letters and group.script != "Latin" and not group.is_free)
     for glyph in glyphs:
         if group.is_copied(glyph):
             yield Deviation(_ANY, 0, glyph.char, "")
             continue
-        yield weighing.roughly(_FREE if group.is_free else _ANY, glyph)
-        yield from weighing.stroke_by_stroke(glyph)
+        yield comparison.roughly(_FREE if group.is_free else _ANY, glyph)
+        yield from comparison.stroke_by_stroke(glyph)
     if not group.like:
         yield from guides.examine(guides.WEIGHT, group)
-    yield from weighing.as_a_set(glyphs, exact)
+    yield from comparison.as_a_set(glyphs, exact)
 
 
 @dataclass(frozen=True, slots=True)
-class _Weighing:
+class _WeightComparison:
+    """Compares the strokes of a group with those of its models."""
+
     group: Group
     usual: Usual
     script: Mapping[str, Kinds]
@@ -91,16 +91,16 @@ class _Weighing:
             found = {main.char: _against(_ANY, main, main.within(*usual.span(0.25))) for main in mains}
             yield from group.as_a_set(_FREE_SET if group.is_free else _OTHER_SET, found)
 
-    def roughly(self, gauge: Gauge, glyph: Glyph) -> Deviation:
+    def roughly(self, rule: Rule, glyph: Glyph) -> Deviation:
         """Holds for any shape: the main stroke against the span of the models' main strokes."""
         main = main_stroke(self.script[glyph.char])
         lightest, heaviest = self.usual.span(0.1)
         if main < lightest and not (main.kind == "stem" and glyph.base in _WITH_STEM):
             # The spine of s is no stem, bowl or diagonal, but it is where the weight is.
             main = Thickness(
-                min(max(main.units, glyph.anatomy.broadest), lightest.units), main.char, "stroke"
+                min(max(main.units, glyph.analysis.broadest), lightest.units), main.char, "stroke"
             )
-        return _against(gauge, main, main.within(lightest, heaviest))
+        return _against(rule, main, main.within(lightest, heaviest))
 
     def stroke_by_stroke(self, glyph: Glyph) -> Iterator[Deviation]:
         """Only a plain stem can be too light: any other letter may have thin strokes beside its main ones."""
@@ -125,8 +125,8 @@ class _Weighing:
         return written and glyph.base in _CURSIVE
 
 
-def _against(gauge: Gauge, stroke: Thickness, model: Thickness) -> Deviation:
+def _against(rule: Rule, stroke: Thickness, model: Thickness) -> Deviation:
     if stroke.units == model.units:
-        return Deviation(gauge, 0, stroke.char, "")
+        return Deviation(rule, 0, stroke.char, "")
     detail = f"a {stroke.kind} of {stroke.units:.0f} units against {model.units:.0f} for {model.char}"
-    return Deviation(gauge, stroke.units / model.units - 1, stroke.char, detail)
+    return Deviation(rule, stroke.units / model.units - 1, stroke.char, detail)

@@ -4,8 +4,6 @@ Curves are cut into pieces that stray from them by a fixed share of the em, so t
 the kind of curve changes a measure. All glyphs of a request are cut in one pass of numpy.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -22,6 +20,8 @@ _MOST_PIECES = 64
 
 
 class Bounds(NamedTuple):
+    """A bounding box, in font units."""
+
     left: float
     bottom: float
     right: float
@@ -49,6 +49,8 @@ def enclosing(boxes: Sequence[Bounds]) -> Bounds:
 
 @dataclass(slots=True, eq=False)
 class Contour:
+    """One closed path of an outline, flattened to straight edges."""
+
     points: Floats
     """Two rows, x and y. The last point is the first again."""
     bounds: Bounds

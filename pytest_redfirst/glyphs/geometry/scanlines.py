@@ -4,8 +4,6 @@ Ink follows the non-zero winding rule, as in a rasteriser. So overlapping contou
 same as the merged shape, and the direction of the contours does not matter.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

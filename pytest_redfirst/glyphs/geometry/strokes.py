@@ -6,8 +6,6 @@ straight: a stem or a diagonal. If they turn together it is a bowl. Serifs, join
 neither, and so never count.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -25,6 +23,8 @@ _STRAIGHT = 3.0
 
 
 class Stroke(NamedTuple):
+    """A straight stroke: a stem or a diagonal."""
+
     length: float
     """How high it reaches, as a share of the glyph."""
     thickness: float
@@ -33,7 +33,9 @@ class Stroke(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Anatomy:
+class StrokeAnalysis:
+    """What the scanlines found in one shape."""
+
     straights: list[Stroke]
     """Longest first."""
     bowl: float
@@ -48,11 +50,11 @@ class Anatomy:
     centroid: tuple[float, float]
     silhouette: Floats
     """The left and right edge of the ink at each of `ROWS` heights."""
-    abreast: int
+    side_by_side: int
     """The most strokes that stand side by side for some rows: 3 in ш."""
 
 
-def dissect(shapes: Sequence[Sequence[Contour]], boxes: Sequence[Bounds]) -> list[Anatomy]:
+def analyse(shapes: Sequence[Sequence[Contour]], boxes: Sequence[Bounds]) -> list[StrokeAnalysis]:
     runs = scan(shapes, [(box.bottom, box.top) for box in boxes], ROWS)
     shape = runs.line // ROWS
     step = np.array([box.height / ROWS for box in boxes])[shape]
@@ -94,7 +96,7 @@ def dissect(shapes: Sequence[Sequence[Contour]], boxes: Sequence[Bounds]) -> lis
     straights: list[list[Stroke]] = [[] for _ in shapes]
     for owner, *stroke in _joined(straight, down, shape, [thickness, angle]):
         straights[int(owner)].append(Stroke(*stroke))
-    abreast = np.sort(np.bincount(runs.line, minlength=len(shapes) * ROWS).reshape(-1, ROWS))[:, -4]
+    side_by_side = np.sort(np.bincount(runs.line, minlength=len(shapes) * ROWS).reshape(-1, ROWS))[:, -4]
     parts = (
         straights,
         bowls.tolist(),
@@ -104,9 +106,9 @@ def dissect(shapes: Sequence[Sequence[Contour]], boxes: Sequence[Bounds]) -> lis
         areas.tolist(),
         centroids,
         runs.silhouettes(),
-        abreast.tolist(),
+        side_by_side.tolist(),
     )
-    return [Anatomy(*anatomy) for anatomy in zip(*parts, strict=True)]
+    return [StrokeAnalysis(*analysis) for analysis in zip(*parts, strict=True)]
 
 
 def _runs_on(runs: Runs, chosen: Ints, reach: float, step: Floats, angle: Floats) -> NDArray[np.bool_]:

@@ -4,8 +4,6 @@ The cache is looked up by content: the file is read on every call and compared b
 or a date would be wrong, because a proof hands over one artifact after another under the same name.
 """
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Mapping
 
@@ -19,13 +17,15 @@ from .instance import Instance
 Location = Mapping[str, float] | str
 Features = Mapping[str, bool | int]
 
-_KEPT_FONTS = 8
-_KEPT_BYTES = 64 * 2**20
-_KEPT_INSTANCES = 64
+_CACHED_FONTS = 8
+_CACHED_BYTES = 64 * 2**20
+_CACHED_INSTANCES = 64
 _FULL_NAME = 4
 
 
 class Font:
+    """One font file, unpacked: its faces, and the instances of them that have been asked for."""
+
     def __init__(self, data: bytes, name: str) -> None:
         self.data = data
         self.name = name
@@ -55,7 +55,7 @@ class Font:
                 place = ", ".join(filter(None, [title, style]))
                 key = (place, *axes.items(), None, *(features or {}).items(), language)
                 if key not in self._instances:
-                    if len(self._instances) >= _KEPT_INSTANCES:
+                    if len(self._instances) >= _CACHED_INSTANCES:
                         self._instances.clear()
                     self._instances[key] = Instance(self.sfnt, chosen, axes, features or {}, language, place)
                 found.append(self._instances[key])
@@ -119,16 +119,16 @@ def _check_features(features: Features | None) -> None:
         raise CannotMeasure(f"features= takes four-letter tags, as in {{'tnum': True}}, not {features!r}.")
 
 
-_kept: list[Font] = []
+_cache: list[Font] = []
 _lock = threading.Lock()
 
 
 def load(source: Source) -> Font:
     data, name = fontfile.read(source), fontfile.name_of(source)
     with _lock:
-        font = next((font for font in _kept if font.data == data), None) or Font(data, name)
+        font = next((font for font in _cache if font.data == data), None) or Font(data, name)
         font.name = name
-        _kept[:] = [font, *(other for other in _kept if other is not font)][:_KEPT_FONTS]
-        while len(_kept) > 1 and sum(len(kept.sfnt) for kept in _kept) > _KEPT_BYTES:
-            _kept.pop()
+        _cache[:] = [font, *(other for other in _cache if other is not font)][:_CACHED_FONTS]
+        while len(_cache) > 1 and sum(len(kept.sfnt) for kept in _cache) > _CACHED_BYTES:
+            _cache.pop()
     return font

@@ -4,8 +4,6 @@ HarfBuzz draws and shapes quickly, but it never complains: it treats a damaged t
 fontTools reads the container first, and anything wrong with it is an error before a glyph is measured.
 """
 
-from __future__ import annotations
-
 import io
 import os
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """One character as the font draws it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from functools import cached_property
@@ -10,7 +8,7 @@ import numpy as np
 
 from ..charsets import base_of
 from ..geometry.outlines import Contour, Floats, Placed, enclosing
-from ..geometry.strokes import ROWS, Anatomy, Stroke
+from ..geometry.strokes import ROWS, Stroke, StrokeAnalysis
 
 UPRIGHT = frozenset("BDEFHILPTbdhilmnpqruБВГЕНПРТЦШЩЪЫЬЮІЏҐнпцшщџірΒΓΕΗΙΠΡΤη")
 """Letters whose longest straight stroke is a stem in any typeface, so that it gives their slant."""
@@ -23,8 +21,10 @@ _STEM_LEANS = 5.0
 
 
 class Glyph:
-    anatomy: Anatomy
-    """Set, with `bar`, by `Instance.dissected`."""
+    """The outline and advance that one character is shaped to, and what is measured on them."""
+
+    analysis: StrokeAnalysis
+    """Set, with `bar`, by `Instance.with_strokes`."""
     bar: float | None
 
     def __init__(self, char: str, run: Sequence[Placed], contours: list[Contour]) -> None:
@@ -52,8 +52,8 @@ class Glyph:
     @cached_property
     def drawing(self) -> tuple[int, ...]:
         """Equal for two bodies that are the same drawing, wherever each stands in its advance."""
-        box, (x, y) = self.body_bounds, self.anatomy.centroid
-        return tuple(map(round, (box.width, box.bottom, box.top, self.anatomy.area, x - box.left, y)))
+        box, (x, y) = self.body_bounds, self.analysis.centroid
+        return tuple(map(round, (box.width, box.bottom, box.top, self.analysis.area, x - box.left, y)))
 
     @property
     def is_serbian_form(self) -> bool:
@@ -73,7 +73,7 @@ class Glyph:
     @cached_property
     def slant(self) -> float | None:
         """The angle of the longest straight stroke that could be a stem."""
-        for stroke in self.anatomy.straights:
+        for stroke in self.analysis.straights:
             if stroke.length >= max(0.25, self._as_long_as_wide(stroke)) and abs(stroke.angle) < 32:
                 return stroke.angle
         return None
@@ -84,7 +84,7 @@ class Glyph:
         axis = slant if own is None else own
         stems: list[Stroke] = []
         diagonals: list[Stroke] = []
-        for stroke in self.anatomy.straights:
+        for stroke in self.analysis.straights:
             kind = stems if abs(stroke.angle - axis) < _STEM_LEANS else diagonals
             shortest = max(0.13, self._as_long_as_wide(stroke), 0.5 * kind[0].length if kind else 0)
             if stroke.length >= shortest:
@@ -103,14 +103,14 @@ class Glyph:
         for kind, strokes in zip(("stem", "diagonal"), self.straights(slant), strict=True):
             if strokes:
                 found[kind] = max([stroke.thickness for stroke in strokes])
-        if self.anatomy.bowl:
-            found["bowl"] = self.anatomy.bowl
+        if self.analysis.bowl:
+            found["bowl"] = self.analysis.bowl
         if self.bar:
             found["bar"] = self.bar
         return found
 
 
-def lean(degrees: float) -> float:
+def shear(degrees: float) -> float:
     """How far a stroke at this slant moves to the right for each unit of height."""
     return math.tan(math.radians(degrees))
 
@@ -119,5 +119,5 @@ def upright_sides(glyphs: Sequence[Glyph], slant: float, pivot: float) -> tuple[
     """The silhouettes with the slant taken out about the height `pivot`, and the height of each row."""
     bottoms, tops = np.array([glyph.body_bounds[1::2] for glyph in glyphs]).T[:, :, None]
     heights = bottoms + (tops - bottoms) * (np.arange(ROWS) + 0.5) / ROWS
-    silhouettes = np.array([glyph.anatomy.silhouette for glyph in glyphs])
-    return silhouettes - (lean(slant) * (heights - pivot))[:, None], heights
+    silhouettes = np.array([glyph.analysis.silhouette for glyph in glyphs])
+    return silhouettes - (shear(slant) * (heights - pivot))[:, None], heights

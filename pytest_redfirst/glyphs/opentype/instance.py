@@ -1,10 +1,8 @@
 """One face of a font at one location, with one choice of features and language.
 
 Characters become glyphs by shaping, so a feature or a language's own forms are what gets measured. Each
-glyph is drawn and dissected once.
+glyph is drawn and analysed once.
 """
-
-from __future__ import annotations
 
 import io
 import unicodedata
@@ -26,6 +24,8 @@ from .glyph import Glyph
 
 
 class LineBox(NamedTuple):
+    """The vertical metrics that set the height of a line."""
+
     ascent: float
     descent: float
     """Below zero."""
@@ -33,6 +33,8 @@ class LineBox(NamedTuple):
 
 
 class Instance:
+    """Shapes, draws and caches the glyphs of one face at one location, with one choice of features."""
+
     def __init__(
         self,
         sfnt: bytes,
@@ -110,26 +112,26 @@ class Instance:
     def inked(self, chars: str) -> dict[str, Glyph]:
         return {char: glyph for char, glyph in self.glyphs(chars).items() if glyph.contours}
 
-    def dissected(self, chars: str) -> dict[str, Glyph]:
+    def with_strokes(self, chars: str) -> dict[str, Glyph]:
         """The inked glyphs, with their strokes found."""
         glyphs = self.inked(chars)
-        if new := [glyph for glyph in glyphs.values() if not hasattr(glyph, "anatomy")]:
+        if new := [glyph for glyph in glyphs.values() if not hasattr(glyph, "analysis")]:
             # Look-alikes and accented letters mostly repeat another glyph's body.
             alike: dict[bytes, list[Glyph]] = {}
             for glyph in new:
                 alike.setdefault(b"".join([c.points.tobytes() for c in glyph.body]), []).append(glyph)
             shapes = [same[0].body for same in alike.values()]
             boxes = [same[0].body_bounds for same in alike.values()]
-            found = zip(strokes.bars(shapes, boxes), strokes.dissect(shapes, boxes), strict=True)
+            found = zip(strokes.bars(shapes, boxes), strokes.analyse(shapes, boxes), strict=True)
             for same, parts in zip(alike.values(), found, strict=True):
                 for glyph in same:
-                    glyph.bar, glyph.anatomy = parts
+                    glyph.bar, glyph.analysis = parts
         return glyphs
 
     @cached_property
     def slant(self) -> float:
         """Of the Latin stems, in degrees. The font's own italicAngle is too often wrong."""
-        angles = [g.slant for g in self.dissected("HEFLTnhlp").values() if g.slant is not None]
+        angles = [g.slant for g in self.with_strokes("HEFLTnhlp").values() if g.slant is not None]
         return median(angles) if angles else 0.0
 
     @property
