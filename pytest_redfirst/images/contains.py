@@ -15,18 +15,18 @@ from PIL import Image
 
 from ..errors import CannotMeasure
 from ..measurement import Finding, Measurement, judge
-from .ground import strongest
+from .background import largest_channel
 from .picture import picture
 from .reading import Source, opened
 from .reading.colour import backdrops, on_backdrop
 from .reading.document import Document
-from .search import best_fits, halo
+from .search import best_fits, dilated
 from .selection import Ignore, Pages, Rect, Region, Selection, View, number_between
 from .similar import MISMATCH, difference_by_cell
 
 _SCALING_ALLOWANCE = 1.5
 _STANDS_OUT = 16
-"""A part with transparency must differ from its ground by this much to be seen on it."""
+"""A part with transparency must differ from its background by this much to be seen on it."""
 
 
 def assert_contains(
@@ -117,19 +117,21 @@ def _difference(found: Image.Image, expected: Image.Image, own_size: tuple[int, 
 
 
 def _as_it_would_look(logo: Image.Image, found: Image.Image) -> Image.Image | None:
-    """The logo over the ground of this place; None if it would not be seen there."""
+    """The logo over the background of this place; None if it would not be seen there."""
     if logo.mode == "RGB":
         return logo
     colours, alpha = np.asarray(logo, np.int16)[..., :3], np.asarray(logo)[..., 3]
     pixels = np.asarray(found, np.int16)
-    around = halo(alpha) & (alpha == 0)
-    ground = np.median(pixels[around if around.any() else alpha == alpha.min()], axis=0).astype(np.int16)
-    if (strongest(colours - ground) * (alpha / 255)).max() < _STANDS_OUT:
+    around = dilated(alpha) & (alpha == 0)
+    background = np.median(pixels[around if around.any() else alpha == alpha.min()], axis=0).astype(np.int16)
+    if (largest_channel(colours - background) * (alpha / 255)).max() < _STANDS_OUT:
         return None
-    # Anything may show through, except more of the logo's own colour: a blot would hold every silhouette.
+    # Anything may show through, except more of the logo's own colour: a solid patch would hold any shape.
     ink = np.median(colours[alpha >= alpha.max() / 2], axis=0).astype(np.int16)
-    blot: NDArray[np.bool_] = around & (2 * strongest(pixels - ink) < strongest(pixels - ground))
-    pixels[(alpha > 0) | blot] = ground
+    filled: NDArray[np.bool_] = around & (
+        2 * largest_channel(pixels - ink) < largest_channel(pixels - background)
+    )
+    pixels[(alpha > 0) | filled] = background
     expected = Image.fromarray(pixels.astype(np.uint8))
     expected.paste(logo, mask=logo)
     return expected

@@ -1,6 +1,6 @@
-"""Can the text be read? WCAG 2's contrast ratio, for each word against the ground around it.
+"""Can the text be read? WCAG 2's contrast ratio, for each word against the background around it.
 
-Smoothing blends a letter's edge with the ground, so a word's colour is that of its strongest pixel.
+Smoothing blends a letter's edge with the background, so a word's colour is that of its strongest pixel.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from ..errors import CannotMeasure
 from ..measurement import Finding, Measurement, judge, quantity
-from .ground import Pixels, hex_colour, numbered_patches, rim, signed, steps, strongest
+from .background import Pixels, border, connected_components, hex_colour, largest_channel, signed, steps
 from .picture import picture
 from .reading import Source, opened
 from .reading.colour import on_backdrop
@@ -29,14 +29,16 @@ _LINEAR = np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.0
 
 @dataclass(frozen=True)
 class _Text:
+    """A word or phrase, with its colours and the contrast ratio between them."""
+
     place: Rect
     ink: Pixels
-    ground: Pixels
+    background: Pixels
     ratio: float
 
     @property
     def strength(self) -> int:
-        return int(strongest(self.ink - self.ground))
+        return int(largest_channel(self.ink - self.background))
 
 
 def assert_contrast(
@@ -61,7 +63,7 @@ def assert_contrast(
             for text in _phrases(signed(on_backdrop(image.crop(view.area))), view.counted()):
                 lowest = min(lowest, text.ratio)
                 if text.ratio < at_least:
-                    colours = f"{hex_colour(text.ink)} on {hex_colour(text.ground)}"
+                    colours = f"{hex_colour(text.ink)} on {hex_colour(text.background)}"
                     what = f"{colours} is {quantity(text.ratio, ':1', 4)}"
                     faults.append((text.ratio, view.finding(what, text.place)))
     if lowest == np.inf:
@@ -101,7 +103,7 @@ def _marks(outlines: NDArray[np.bool_]) -> Iterator[tuple[Rect, bool]]:
     """Each connected mark, and whether it could be writing: rules, specks and boxes could not."""
     from scipy.ndimage import find_objects
 
-    patches = numbered_patches(outlines)
+    patches = connected_components(outlines)
     for number, (rows, columns) in enumerate(find_objects(patches), 1):
         mark = patches[rows, columns] == number
         height, width = mark.shape
@@ -115,12 +117,12 @@ def _marks(outlines: NDArray[np.bool_]) -> Iterator[tuple[Rect, bool]]:
 
 def _measured(pixels: Pixels, counted: NDArray[np.bool_], place: Rect) -> _Text:
     colours, seen = pixels[place.slices], counted[place.slices]
-    around = rim(colours)[rim(seen)]
-    ground = around[np.argsort(_luminance(around))[len(around) // 2]]
+    around = border(colours)[border(seen)]
+    background = around[np.argsort(_luminance(around))[len(around) // 2]]
     colours = colours[seen]
-    lighter = (_luminance(colours) + 0.05) / (_luminance(ground) + 0.05)
+    lighter = (_luminance(colours) + 0.05) / (_luminance(background) + 0.05)
     ratios = np.maximum(lighter, 1 / lighter)
-    return _Text(place, colours[ratios.argmax()], ground, float(ratios.max()))
+    return _Text(place, colours[ratios.argmax()], background, float(ratios.max()))
 
 
 def _luminance(colours: Pixels) -> NDArray[np.float64]:
@@ -134,6 +136,6 @@ def _reaches(phrase: _Text, word: _Text) -> bool:
 def _continues(phrase: _Text, word: _Text) -> bool:
     shared = min(phrase.place.bottom, word.place.bottom) - max(phrase.place.top, word.place.top)
     low, high = sorted((phrase.place.size[1], word.place.size[1]))
-    if shared < low / 2 or high > 3 * low or strongest(phrase.ground - word.ground) > 2 * _STEP:
+    if shared < low / 2 or high > 3 * low or largest_channel(phrase.background - word.background) > 2 * _STEP:
         return False
-    return bool(strongest(phrase.ink - word.ink) <= max(phrase.strength, word.strength) / 4)
+    return bool(largest_channel(phrase.ink - word.ink) <= max(phrase.strength, word.strength) / 4)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from .ground import Pixels, commonest, hex_colour, rim, strongest
+from .background import Pixels, border, commonest, hex_colour, largest_channel
 from .reading.document import Document
 from .selection import Rect, extent
 
@@ -24,7 +24,7 @@ def explain(
     if max(around.size) > 2 * _LARGEST:
         around = around.within(Rect(0, 0, _LARGEST, _LARGEST).moved(around.left, around.top))
     new, old = (np.asarray(image.crop(around), np.int16) for image in (actual, reference))
-    change = strongest(new - old)
+    change = largest_channel(new - old)
     if not change.any():
         return "changed"
     changed = change > change.max() / 4
@@ -36,19 +36,20 @@ def explain(
         x, y = (value / document.scale for value in shift)
         steps = [(x, "right" if x > 0 else "left"), (y, "down" if y > 0 else "up")]
         return "moved " + " and ".join(f"{abs(by):g} {document.unit} {way}" for by, way in steps if by)
-    ground = commonest(np.concatenate([rim(old), rim(new)]))
-    had, has = (strongest(pixels - ground) > change.max() / 3 for pixels in (old, new))
+    background = commonest(np.concatenate([border(old), border(new)]))
+    had, has = (largest_channel(pixels - background) > change.max() / 3 for pixels in (old, new))
     if has[changed].mean() < 0.1 and had[changed].mean() > 0.5:
         return "missing" if has.sum() < had.sum() / 10 else "partly missing"
     if had[changed].mean() < 0.1 < has[changed].mean() and had.sum() < has.sum() / 2:
         return "added"
-    return _resizing(actual, reference, around, ground, document) or "changed"
+    return _resizing(actual, reference, around, background, document) or "changed"
 
 
 def _recolouring(new: Pixels, old: Pixels, changed: NDArray[np.bool_]) -> str | None:
     """The same outlines in other colours: edges lie where they lay, and each colour has one successor."""
     edges = [
-        np.concatenate([strongest(np.diff(p, axis=axis)).ravel() for axis in (0, 1)]) for p in (new, old)
+        np.concatenate([largest_channel(np.diff(p, axis=axis)).ravel() for axis in (0, 1)])
+        for p in (new, old)
     ]
     flat = max(edge.max(initial=0) for edge in edges) <= 2
     if not flat:
@@ -60,7 +61,7 @@ def _recolouring(new: Pixels, old: Pixels, changed: NDArray[np.bool_]) -> str | 
     change = (new - old).astype(np.float32)
     if np.linalg.norm(change.mean(axis=0)) < 0.9 * np.linalg.norm(change, axis=1).mean():
         return None
-    size = strongest(new - old)
+    size = largest_channel(new - old)
     was = commonest(old[size >= 0.9 * size.max()])
     return f"recoloured from {hex_colour(was)} to {hex_colour(commonest(new[(old == was).all(axis=1)]))}"
 
@@ -103,12 +104,12 @@ def _shift(actual: Image.Image, reference: Image.Image, place: Rect) -> tuple[in
 
 
 def _resizing(
-    actual: Image.Image, reference: Image.Image, place: Rect, ground: Pixels, document: Document
+    actual: Image.Image, reference: Image.Image, place: Rect, background: Pixels, document: Document
 ) -> str | None:
     """The same thing at another width and height: stretched back, it looks as it did."""
     things = []
     for image in (reference, actual):
-        ink = strongest(np.asarray(image.crop(place), np.int16) - ground)
+        ink = largest_channel(np.asarray(image.crop(place), np.int16) - background)
         outline = Rect.around(ink > ink.max() / 4)
         if outline.empty:
             return None

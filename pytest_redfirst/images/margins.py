@@ -1,6 +1,6 @@
 """Does the content keep clear of the edges of the page?
 
-The ground is what most of the page's outermost pixels belong to, followed inwards for as long as it
+The background is what most of the page's outermost pixels belong to, followed inwards for as long as it
 changes gently, as a gradient or a soft shadow does. All else is content.
 """
 
@@ -16,7 +16,7 @@ from PIL import Image
 
 from ..errors import CannotMeasure
 from ..measurement import Finding, Measurement, judge
-from .ground import NEIGHBOURS, apart, commonest, numbered_patches, rim, signed, steps
+from .background import NEIGHBOURS, apart, border, commonest, connected_components, signed, steps
 from .picture import picture
 from .places import clusters
 from .reading import Source, opened
@@ -115,20 +115,20 @@ def _content(image: Image.Image, counted: NDArray[np.bool_]) -> NDArray[np.bool_
     if image.mode == "RGBA":
         pixels[np.asarray(image.getchannel("A")) <= _STEP] = -255
     outlines = steps(pixels, counted, _STEP)
-    outermost = rim(pixels)[rim(counted)] if rim(counted).any() else pixels[counted]
+    outermost = border(pixels)[border(counted)] if border(counted).any() else pixels[counted]
     plain = ~apart(pixels, commonest(outermost), _STEP)
-    # A rule across the page cuts the ground in two, so each patch with the ground's colour at the rim counts.
-    patches = numbered_patches(~outlines)
-    is_ground = np.zeros(patches.max() + 1, bool)
-    is_ground[rim(patches)[rim(plain & counted) | ~rim(counted).any()]] = True
-    is_ground[0] = False
-    ground = is_ground[patches] | plain
-    # An outline has a pixel on each side, and the outer one is still ground.
+    # A rule across the page splits the background, so each patch of its colour at the border counts.
+    patches = connected_components(~outlines)
+    is_background = np.zeros(patches.max() + 1, bool)
+    is_background[border(patches)[border(plain & counted) | ~border(counted).any()]] = True
+    is_background[0] = False
+    background = is_background[patches] | plain
+    # An outline has a pixel on each side, and the outer one is still background.
     for here, beside in (*NEIGHBOURS, *(pair[::-1] for pair in NEIGHBOURS)):
-        doubtful = outlines[here] & ground[beside] & ~ground[here]
+        doubtful = outlines[here] & background[beside] & ~background[here]
         at = np.divmod(np.flatnonzero(doubtful), doubtful.shape[1])
-        ground[here][at] |= ~apart(pixels[here][at], pixels[beside][at], _STEP)
-    return ~ground & counted
+        background[here][at] |= ~apart(pixels[here][at], pixels[beside][at], _STEP)
+    return ~background & counted
 
 
 def _margin(whole: Rect, side: str, width: int) -> Rect:

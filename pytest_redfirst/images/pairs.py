@@ -38,6 +38,8 @@ class Pair:
 
 
 class Comparison:
+    """Pairs the selected pages of two open documents, and notes where their sizes or counts differ."""
+
     def __init__(self, actual: Document, reference: Document, selection: Selection, source: Source) -> None:
         self.actual, self.reference, self.selection = actual, reference, selection
         self.reference_source = source
@@ -62,7 +64,7 @@ class Comparison:
         self.mismatches.append(View(longer, number, whole, []).finding(f"{what}: {counts}", whole))
 
     def _pair(self, number: int) -> Pair | None:
-        reference = self.reference.remembered_page(number)
+        reference = self.reference.cached_page(number)
         view = self.selection.view(self.reference, number, reference.size)
         actual, rows = self._actual_page(number, reference)
         area = view.area.within(Rect(0, 0, *actual.size))

@@ -16,12 +16,12 @@ def clusters(marked: NDArray[np.bool_], gap: int = 0) -> list[Rect]:
     starts = np.flatnonzero((np.diff(rows, prepend=-1) > 0) | (np.diff(columns, prepend=0) > gap + 1))
     ends = np.append(starts[1:], rows.size) - 1
     runs = np.stack([columns[starts], rows[starts], columns[ends] + 1, rows[starts] + 1], axis=1).tolist()
-    leaders = list(range(len(runs)))
+    parents = list(range(len(runs)))
 
-    def leader(run: int) -> int:
-        while leaders[run] != run:
-            leaders[run] = leaders[leaders[run]]
-            run = leaders[run]
+    def root(run: int) -> int:
+        while parents[run] != run:
+            parents[run] = parents[parents[run]]
+            run = parents[run]
         return run
 
     first = 0
@@ -30,10 +30,10 @@ def clusters(marked: NDArray[np.bool_], gap: int = 0) -> list[Rect]:
             first += 1
         above = first
         while runs[above][3] == top and runs[above][0] <= right + gap:
-            leaders[leader(above)] = leader(run)
+            parents[root(above)] = root(run)
             above += 1
     groups: dict[int, list[list[int]]] = {}
     for run, box in enumerate(runs):
-        groups.setdefault(leader(run), []).append(box)
+        groups.setdefault(root(run), []).append(box)
     sides = (zip(*group, strict=True) for group in groups.values())
     return [Rect(min(lefts), min(tops), max(rights), max(bottoms)) for lefts, tops, rights, bottoms in sides]

@@ -17,7 +17,7 @@ _TILE = 256
 Floats = NDArray[np.float64]
 
 
-def halo(alpha: NDArray[np.uint8]) -> NDArray[np.bool_]:
+def dilated(alpha: NDArray[np.uint8]) -> NDArray[np.bool_]:
     """What is drawn, and the two pixels around it."""
     return np.asarray(Image.fromarray(alpha).filter(ImageFilter.MaxFilter(5))) > 0
 
@@ -41,10 +41,8 @@ def best_fits(image: Image.Image, part: Image.Image, ignored: Sequence[Rect]) ->
                 blank = {colours[0]: values}
             here = misfit[top : top + down - height + 1, left : left + across - width + 1]
             here[:] = values[: here.shape[0], : here.shape[1]]
-    for rect in ignored:
-        misfit[max(0, rect.top - height + 1) : rect.bottom, max(0, rect.left - width + 1) : rect.right] = (
-            np.inf
-        )
+    for left, top, right, bottom in ignored:
+        misfit[max(0, top - height + 1) : bottom, max(0, left - width + 1) : right] = np.inf
     for _ in range(_FITS):
         top, left = divmod(int(misfit.argmin()), misfit.shape[1])
         if misfit[top, left] == np.inf:
@@ -54,13 +52,15 @@ def best_fits(image: Image.Image, part: Image.Image, ignored: Sequence[Rect]) ->
 
 
 class _Template:
+    """The part being sought, with the Fourier transforms that match it against tiles of one shape."""
+
     def __init__(self, part: Image.Image, shape: tuple[int, int]) -> None:
         pixels = np.asarray(part.convert("RGBA"))
         self.shape = shape
         self.opaque = part.mode == "RGB"
         self.alpha = pixels[..., 3] / 255
         self.ink = np.ascontiguousarray(np.moveaxis(pixels[..., :3], -1, 0)) * self.alpha
-        counted = halo(pixels[..., 3])
+        counted = dilated(pixels[..., 3])
         self.clear = counted * (1 - self.alpha)
         self.spectra = [np.fft.rfft2(plane, shape).conj() for plane in (counted, self.ink, self.clear)]
 
@@ -71,15 +71,13 @@ class _Template:
         squares = np.fft.irfft2(mixed, self.shape) + (self.ink**2).sum()
         if self.opaque:
             return np.asarray(squares)
-        # Let the best flat ground show through, and prefer places where the part would stand out from it.
+        # Let the best flat background show through, and prefer places where the part would stand out from it.
         weight = (self.clear**2).sum() + 1e-9
-        ground = (np.fft.irfft2(spectrum * clear, self.shape) - _totals(self.ink * self.clear)) / weight
-        standing_out = (ground * (ground * (self.alpha**2).sum() - 2 * _totals(self.ink * self.alpha))).sum(
-            axis=0
-        )
+        background = (np.fft.irfft2(spectrum * clear, self.shape) - _totals(self.ink * self.clear)) / weight
+        by_channel = background * (background * (self.alpha**2).sum() - 2 * _totals(self.ink * self.alpha))
         slack = 100 * self.alpha.sum()
-        left_over = squares - weight * (ground**2).sum(axis=0)
-        return np.asarray((left_over + slack) / (standing_out + (self.ink**2).sum() + slack))
+        left_over = squares - weight * (background**2).sum(axis=0)
+        return np.asarray((left_over + slack) / (by_channel.sum(axis=0) + (self.ink**2).sum() + slack))
 
 
 def _totals(planes: Floats) -> Floats:

@@ -22,7 +22,7 @@ Pages = int | Iterable[int] | None
 
 
 class Rect(NamedTuple):
-    """In pixels, in the order that Pillow takes."""
+    """A rectangle in pixels, with its sides in the order that Pillow takes."""
 
     left: int
     top: int
@@ -100,6 +100,8 @@ class View:
 
 
 class Selection:
+    """A checker's `region=`, `ignore=` and `page=`, validated. It gives the `View` of each page."""
+
     def __init__(self, region: Region | None, ignore: Ignore, page: Pages) -> None:
         self.region = None if region is None else _box(region, "region")
         boxes = list(ignore) if isinstance(ignore, Iterable) else [] if ignore is None else [ignore]

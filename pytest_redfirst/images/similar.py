@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from functools import partial, reduce
 
 import numpy as np
@@ -14,7 +13,6 @@ from .explain import explain
 from .pairs import Pair, comparing
 from .perception import Rows, visibility
 from .perception.grid import CELL, Grid
-from .perception.planes import Planes
 from .picture import picture
 from .places import clusters
 from .reading import Source
@@ -25,7 +23,6 @@ FAINTEST = 1 / 128
 MISMATCH = 100.0
 """The difference of pictures of other sizes or page counts: past any tolerance."""
 _STRIP = 64
-_WORTH_NARROWING = 3 * 10**6
 _EXPLAINED = 8
 """On each page, only this many of the worst places are worth the time to say what happened there."""
 
@@ -65,7 +62,7 @@ def assert_similar(
 
 
 def _compare(pair: Pair, tolerance: float) -> tuple[float, list[tuple[float, Finding]]]:
-    seen = {backdrop: _seen_on(backdrop, pair, tolerance) for backdrop in pair.backdrops}
+    seen = {each: difference_by_cell(*pair.on(each), pair.rows, tolerance) for each in pair.backdrops}
     scores = reduce(np.maximum, seen.values())
     worst = float(scores.max())
     if worst <= tolerance:
@@ -86,17 +83,8 @@ def _compare(pair: Pair, tolerance: float) -> tuple[float, list[tuple[float, Fin
     return worst, faults
 
 
-def _seen_on(backdrop: str, pair: Pair, tolerance: float) -> Grid:
-    actual, reference = pair.on(backdrop)
-    # The caller's own image may be drawn on between calls; one that was read from a file never is.
-    planes = Planes.of if pair.view.document.data is None else Planes.kept
-    return difference_by_cell(actual, reference, pair.rows, tolerance, planes(reference))
-
-
-def difference_by_cell(
-    actual: Image.Image, reference: Image.Image, rows: Rows, tolerance: float = 1, known: Planes | None = None
-) -> Grid:
-    scores = visibility(actual, reference, rows, known)
+def difference_by_cell(actual: Image.Image, reference: Image.Image, rows: Rows, tolerance: float = 1) -> Grid:
+    scores = visibility(actual, reference, rows)
     if tolerance < FAINTEST or scores.max() < FAINTEST:
         for top, bottom in rows:
             for first in range(top // CELL, -(-bottom // CELL), _STRIP):
@@ -114,7 +102,5 @@ def _unequal(actual: Image.Image, reference: Image.Image) -> NDArray[np.bool_]:
 def _narrowed(actual: Image.Image, reference: Image.Image, place: Rect) -> Rect:
     """Cells are coarse: this is the box of the pixels that differ in and beside them."""
     place = place.grown(CELL // 2).within(Rect(0, 0, *actual.size))
-    if math.prod(place.size) > _WORTH_NARROWING:
-        return place
     box = ImageChops.difference(actual.crop(place), reference.crop(place)).getbbox()
     return Rect(*box).moved(place.left, place.top) if box else place

@@ -28,6 +28,8 @@ _TILE = 16
 
 @dataclass
 class _Score:
+    """The SSIM of one page, and the places that lower it."""
+
     value: float = 1.0
     losses: list[tuple[float, Rect]] = field(default_factory=list)
     """How much of the score each differing place takes away."""

@@ -91,12 +91,12 @@ def test_sixteen_bit_grey_is_scaled_and_not_clipped(kind):
     same(dark, Image.new("L", (9, 9), 40))
 
 
-def test_sixteen_bit_colour_matches_its_eight_bit_twin():
+def test_sixteen_bit_colour_matches_the_same_in_eight_bits():
     rows = b"".join(b"\0" + row.tobytes() for row in np.asarray(speckled()).repeat(2, axis=2))
     same(png(40, 30, rows, depth=16), speckled())
 
 
-def test_an_interlaced_png_matches_its_twin():
+def test_an_interlaced_png_matches_a_plain_one():
     pixels = np.asarray(speckled())
     passes = [
         (0, 8, 0, 8),
@@ -213,8 +213,8 @@ def test_identical_files_are_decoded_once(monkeypatch):
     assert len(decoded) == 1
 
 
-def test_remembered_references_are_bounded(monkeypatch):
-    monkeypatch.setattr(document, "REMEMBERED_PIXELS", 3 * 40 * 30)
+def test_cached_references_are_bounded(monkeypatch):
+    monkeypatch.setattr(document, "CACHED_PIXELS", 3 * 40 * 30)
     for seed in range(9):
         same(speckled(seed=seed), encoded(speckled(seed=seed)))
-    assert len(document._remembered) == 3
+    assert len(document._cache) == 3

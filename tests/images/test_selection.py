@@ -24,7 +24,7 @@ def test_what_is_ignored_does_not_count_and_the_rest_does(ignore):
     assert touches(finding, 64, 63)
 
 
-def test_ignoring_draws_on_neither_the_callers_picture_nor_a_remembered_one():
+def test_ignoring_draws_on_neither_the_callers_picture_nor_a_cache_one():
     actual, reference = page(icon=0), encoded(page())
     assert_similar(actual, reference, ignore=ICON)
     failure(assert_similar, actual, reference)

@@ -137,7 +137,7 @@ def test_a_new_thing_is_called_added():
     assert ": added" in str(failure(assert_similar, page(), page(icon=0)))
 
 
-def test_a_letter_that_is_gone_has_not_moved_to_where_its_twin_stands():
+def test_a_letter_that_is_gone_has_not_moved_to_where_a_like_one_stands():
     assert "moved" not in str(failure(assert_similar, page("88"), page("888")))
 
 

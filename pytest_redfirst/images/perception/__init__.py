@@ -1,9 +1,9 @@
 """How plainly two pictures differ in each cell of a grid, on a scale where 1 is just visible.
 
-A cell's score is the worst of five measures: shape, ink and speck (`detail`), tone and hue (`wash`).
+A cell's score is the worst of five measures: shape, ink and speck (`detail`), tone and hue (`colour`).
 Noise is everywhere and a defect is somewhere, so a page that is otherwise the same is judged more strictly
 than one that differs harmlessly in many other places. On such a noisy page the faulty places get a second
-look: what the renderer did elsewhere (`habits`) is undone there (`moves`), and edges may snap (`strokes`).
+look: noise found elsewhere (`noise_model`) is undone there (`moves`), and edges may snap (`strokes`).
 """
 
 from __future__ import annotations
@@ -14,14 +14,14 @@ import numpy as np
 from PIL import Image
 
 from ..selection import Rect
+from .border import borders_differ, with_border_of
+from .colour import ColourDifference
 from .detail import Detail
 from .grid import CELL, Grid, Marks, around, cells_in, patches
-from .habits import DRIFT, reach_of
 from .moves import Moves, Reach, moves_of
+from .noise_model import DRIFT, reach_of
 from .planes import Planes
-from .rim import rims_differ, with_rim_of
 from .strokes import Strokes, strokes_of
-from .wash import Wash
 
 _ALLOWANCES = (1, 1.7, 2.2)
 """How much more a noisy page may differ: in tone, in hue or ink, in shape or speck."""
@@ -42,14 +42,13 @@ Rows = Sequence[tuple[int, int]]
 """Stretches of rows from top to bottom, outside which two pictures are known to be equal."""
 
 
-def visibility(actual: Image.Image, reference: Image.Image, rows: Rows, known: Planes | None = None) -> Grid:
-    """`known` is the planes of the reference, if they are at hand."""
-    planes = known or Planes.of(reference)
+def visibility(actual: Image.Image, reference: Image.Image, rows: Rows) -> Grid:
+    planes = Planes.of(reference)
     has_inside = min(actual.size) >= 3 * CELL
-    # Guessing that the page is noisy spares it a second look for its rim alone.
-    rim = reference if has_inside and rims_differ(actual, reference) else None
-    measures, differing, noise = _first_look(actual, planes, rows, rim)
-    if rim and noise < _NOISY_CELLS:
+    # Guessing that the page is noisy spares it a second look for its border alone.
+    border = reference if has_inside and borders_differ(actual, reference) else None
+    measures, differing, noise = _first_look(actual, planes, rows, border)
+    if border and noise < _NOISY_CELLS:
         measures, differing, _ = _first_look(actual, planes, rows, None)
     shape = measures[-1].copy()
     scores = _allowing_for(noise, measures)
@@ -63,15 +62,15 @@ def visibility(actual: Image.Image, reference: Image.Image, rows: Rows, known: P
 
 
 def _first_look(
-    actual: Image.Image, reference: Planes, rows: Rows, rim: Image.Image | None
+    actual: Image.Image, reference: Planes, rows: Rows, border: Image.Image | None
 ) -> tuple[Grid, Marks, int]:
-    """The measures, the cells that differ, and how many of them differ harmlessly. `rim` lends its rim."""
+    """The measures, the cells that differ, and how many of them differ harmlessly."""
     measures = np.zeros((len(_ALLOWANCES), *cells_in(actual.size)), np.float32)
     harmless, differing = np.zeros((2, *measures.shape[1:]), bool)
     for part, here, inner in _bands(rows, actual.size, _BAND):
-        piece = actual if part.size == actual.size and not rim else actual.crop(part)
-        if rim:
-            with_rim_of(rim, part, piece)
+        piece = actual if part.size == actual.size and not border else actual.crop(part)
+        if border:
+            with_border_of(border, part, piece)
         found, changed = _measured(piece, reference.rows(part.top, part.bottom))
         for grid, measure in zip(measures, found, strict=True):
             grid[here] = measure[inner]
@@ -97,7 +96,7 @@ def _second_look(
         lightness = np.asarray(piece.convert("L"))
         moves = moves_of(cells, lightness, old.unpadded, reach)
         strokes = strokes_of(cells, lightness, old.unpadded, moves, reach, planes.scale)
-        found, _ = _measured(with_rim_of(reference, part, _put_back(piece, moves)), old, strokes)
+        found, _ = _measured(with_border_of(reference, part, _put_back(piece, moves)), old, strokes)
         left_over = around(_allowing_for(_NOISY_CELLS, np.array(found)), 3, 3, np.maximum)
         np.minimum(scores[here], left_over[inner], out=scores[here])
 
@@ -115,12 +114,12 @@ def _measured(actual: Image.Image, old: Planes, strokes: Strokes | None = None) 
     """A grid for each allowance, and the cells that differ."""
     new = Planes.of(actual)
     new.confine_changes(old, actual.size)
-    wash, detail = Wash(new.means, old.means), Detail(new.lightness, old.lightness)
-    ink = detail.ink(wash.colourfulness, strokes.ink_is_noise if strokes else None)
+    colour, detail = ColourDifference(new.means, old.means), Detail(new.lightness, old.lightness)
+    ink = detail.ink(colour.colourfulness, strokes.ink_is_noise if strokes else None)
     shape = np.minimum(detail.shape(), strokes.shape) if strokes else detail.shape()
     return [
-        wash.tone(detail.contrast),
-        np.maximum(wash.hue(detail.contrast), ink),
+        colour.tone(detail.contrast),
+        np.maximum(colour.hue(detail.contrast), ink),
         np.maximum(shape, detail.speck()),
     ], detail.differing
 

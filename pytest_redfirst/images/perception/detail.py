@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from .grid import CELL, Grid, Lightness, Marks, around, pooled, slope, smoothed
 
 _TRIFLE = 8
-"""Changes of lightness up to this are left to the wash."""
+"""Changes of lightness up to this are left to `colour`."""
 DIM = 32
 """Added to the contrast, since a faint thing is harder to see change."""
 _BATCH = 4096
@@ -35,6 +35,8 @@ _ALL_INK = 0.5
 
 
 class Detail:
+    """Aligns each differing cell of two lightness planes, and measures the residual."""
+
     def __init__(self, new: Lightness, old: Lightness) -> None:
         self.differing = _differing(new, old)
         self._cells = np.flatnonzero(self.differing)

@@ -32,12 +32,12 @@ def on_grid(cells: Marks, values: ArrayLike) -> Grid:
 
 
 def patches(
-    pixels: NDArray[_Number], tops: Indices, lefts: Indices, size: int, rim: int = 0
+    pixels: NDArray[_Number], tops: Indices, lefts: Indices, size: int, border: int = 0
 ) -> NDArray[_Number]:
-    """Squares and their rims, numbered along the third axis. For two cells beyond, the edge is repeated."""
-    side, spare = size + 2 * rim, size + 2 * rim + 2 * CELL
+    """Squares and their borders, numbered along the third axis. The edge is repeated for two cells."""
+    side, spare = size + 2 * border, size + 2 * border + 2 * CELL
     padded = np.pad(pixels, [(spare, spare)] * 2 + [(0, 0)] * (pixels.ndim - 2), "edge")
-    squares = sliding_window_view(padded, (side, side), (0, 1))[tops + spare - rim, lefts + spare - rim]
+    squares = sliding_window_view(padded, (side, side), (0, 1))[tops + spare - border, lefts + spare - border]
     return np.ascontiguousarray(np.moveaxis(squares, (-2, -1), (0, 1)))
 
 

@@ -99,13 +99,13 @@ def misfits(
     new: Lightness, old: Lightness, rows: Indices, columns: Indices, size: int, down: Indices, across: Indices
 ) -> Misfits:
     """For a square at each cell and for each offset, the sum of squares of the blurred difference."""
-    found, rim = np.empty((len(down), len(rows)), np.float32), int(np.abs([down, across]).max())
-    surroundings = patches(new, rows * CELL, columns * CELL, size, rim + 1)
+    found, border = np.empty((len(down), len(rows)), np.float32), int(np.abs([down, across]).max())
+    surroundings = patches(new, rows * CELL, columns * CELL, size, border + 1)
     squares = patches(old, rows * CELL, columns * CELL, size, 1)
     for start in range(0, len(rows), _BATCH):
         batch = slice(start, start + _BATCH)
         there, here = blurred(surroundings[..., batch]), blurred(squares[..., batch])
-        for misfit, y, x in zip(found, down + rim, across + rim, strict=True):
+        for misfit, y, x in zip(found, down + border, across + border, strict=True):
             error = there[y : y + size, x : x + size] - here
             misfit[batch] = np.einsum("yxp,yxp->p", error, error)
     return np.ascontiguousarray(found.T)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import weakref
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -16,12 +15,10 @@ from .grid import CELL, Lightness, cells_in
 
 _Number = TypeVar("_Number", bound=np.generic)
 
-_kept: dict[int, Planes] = {}
-
 
 @dataclass(frozen=True)
 class Planes:
-    """Each plane covers whole cells, and repeats its edge once more on every side."""
+    """A picture's lightness and colour. Each plane covers whole cells, and repeats its edge once more."""
 
     lightness: Lightness
     means: NDArray[np.int16]
@@ -38,14 +35,6 @@ class Planes:
         return cls(
             _fill(np.empty((rows * CELL + 2, columns * CELL + 2), np.uint8), image.convert("L")), means
         )
-
-    @classmethod
-    def kept(cls, image: Image.Image) -> Planes:
-        """The same, worked out once for as long as the image lives. Nobody may draw on it."""
-        if id(image) not in _kept:
-            _kept[id(image)] = cls.of(image)
-            weakref.finalize(image, _kept.pop, id(image), None)
-        return _kept[id(image)]
 
     @property
     def unpadded(self) -> Lightness:
@@ -65,7 +54,7 @@ class Planes:
         for axis, length in ((-1, size[0]), (-2, size[1])):
             lightness, old_lightness = (each.lightness.swapaxes(0, axis) for each in (self, old))
             lightness[0], lightness[length + 1 :] = old_lightness[0], old_lightness[length + 1 :]
-            # A picture narrower than the wash's blur needs the repeats to be judged at all.
+            # A picture narrower than the colour blur needs the repeats to be judged at all.
             if length >= 3 * CELL:
                 means, old_means = (each.means.swapaxes(0, axis) for each in (self, old))
                 means[0], means[-1] = old_means[0], old_means[-1]

@@ -26,6 +26,8 @@ _RIPPLE = 10
 
 
 class Strokes(NamedTuple):
+    """What the snapping of edges excuses in each cell."""
+
     shape: Grid
     """The most that a cell's change of shape counts for."""
     ink_is_noise: Marks

@@ -21,6 +21,8 @@ from .raster import Raster
 
 
 class Figure(Protocol):
+    """What is needed of a matplotlib figure, which is thus accepted without importing matplotlib."""
+
     def savefig(self, fname: Any, /, *, format: str) -> None: ...
 
 

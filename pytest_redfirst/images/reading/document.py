@@ -16,13 +16,13 @@ from ...errors import CannotMeasure
 MAX_BYTES = 500 * 10**6
 MAX_PIXELS = 80 * 10**6
 MAX_PAGES = 2000
-REMEMBERED_PIXELS = 20 * 10**6
-REMEMBERED_PAGES = 64
+CACHED_PIXELS = 20 * 10**6
+CACHED_PAGES = 64
 
-_remembered: dict[tuple[bytes, int], Image.Image] = {}
+_cache: dict[tuple[bytes, int], Image.Image] = {}
 """Decoded reference pages, oldest first. The key is a hash of the content, so none can go stale."""
 
-one_at_a_time = RLock()
+decoder_lock = RLock()
 """Neither PDFium nor the filter of warnings may be used by two threads at once."""
 
 
@@ -53,19 +53,19 @@ class Document(ABC):
         with decoding(self.name):
             return self._decode(number - 1)
 
-    def remembered_page(self, number: int) -> Image.Image:
+    def cached_page(self, number: int) -> Image.Image:
         """The same, kept for the next call: a proof compares many artifacts with one reference."""
         if self.data is None:
             return self.page(number)
         self._digest = self._digest or hashlib.sha256(self.data).digest()
         key = self._digest, number
-        with one_at_a_time:
-            page = _remembered[key] = _remembered.pop(key) if key in _remembered else self.page(number)
+        with decoder_lock:
+            page = _cache[key] = _cache.pop(key) if key in _cache else self.page(number)
             while (
-                len(_remembered) > REMEMBERED_PAGES
-                or sum(kept.width * kept.height for kept in _remembered.values()) > REMEMBERED_PIXELS
+                len(_cache) > CACHED_PAGES
+                or sum(kept.width * kept.height for kept in _cache.values()) > CACHED_PIXELS
             ):
-                del _remembered[next(iter(_remembered))]
+                del _cache[next(iter(_cache))]
         return page
 
     def text_boxes(self, number: int) -> list[tuple[int, int, int, int]]:
@@ -88,7 +88,7 @@ def check_size(width: int, height: int) -> None:
 def decoding(name: str) -> Iterator[None]:
     """Decoders fail in many ways, `assert` among them, and none of those may pass for a verdict."""
     try:
-        with one_at_a_time, warnings.catch_warnings(action="ignore"):
+        with decoder_lock, warnings.catch_warnings(action="ignore"):
             yield
     except CannotMeasure:
         raise

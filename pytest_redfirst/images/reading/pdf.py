@@ -10,12 +10,14 @@ import pypdfium2 as pdfium
 from PIL import Image
 from zlib_ng import zlib_ng
 
-from .document import MAX_BYTES, Document, check_size, decoding, one_at_a_time
+from .document import MAX_BYTES, Document, check_size, decoder_lock, decoding
 
 _DEFLATED = re.compile(rb"/Filter\s*\[?\s*/FlateDecode(?:(?!endobj).){0,2000}?>>\s*stream\r?\n", re.DOTALL)
 
 
 class Pdf(Document):
+    """An open PDF, checked for damage at once. Each page is rendered at 144 dpi when it is asked for."""
+
     noun = "page"
     unit = "pt"
     scale = 2
@@ -59,7 +61,7 @@ class Pdf(Document):
         return math.ceil(width * self.scale), math.ceil(height * self.scale)
 
     def close(self) -> None:
-        with one_at_a_time:
+        with decoder_lock:
             self._pdf.close()
 
 

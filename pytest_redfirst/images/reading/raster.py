@@ -15,6 +15,8 @@ _STILL_FORMATS = ("MPO", "PSD")
 
 
 class Raster(Document):
+    """A picture or an animation that Pillow reads, from a file or from an image of the caller."""
+
     def __init__(self, name: str, image: Image.Image, data: bytes | None = None) -> None:
         check_size(*image.size)
         super().__init__(name, 1 if image.format in _STILL_FORMATS else getattr(image, "n_frames", 1), data)

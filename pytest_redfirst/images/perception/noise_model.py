@@ -1,6 +1,6 @@
 """What the renderer did all over the picture, and so may have done at a place that looks faulty.
 
-Two habits move things by more than a pixel. A browser on a scaled screen snaps to its own pixel, which is up
+Two kinds of noise move things by more than a pixel. A scaled browser snaps to its own pixel, which is up
 to two of the picture's: many things move, and all the same way. Other hinting rounds the width of
 each letter, and the errors add up along a label: letters are redrawn in several lines, and
 drift both left and right, a step at a time.
@@ -52,6 +52,8 @@ def reach_of(new: Lightness, old: Lightness, differing: Marks, shape: Grid, scal
 
 
 class _Tiles:
+    """Block matching on a sample of the differing tiles, as evidence of the kind of noise."""
+
     def __init__(self, new: Lightness, old: Lightness, differing: Marks, is_sparse: bool) -> None:
         counts = pooled(differing.view(np.uint8), _TILE, _TILE)[::_TILE, ::_TILE]
         rows, columns = np.nonzero(counts > _TILE**2 / 2)

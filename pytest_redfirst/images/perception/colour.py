@@ -17,7 +17,7 @@ _HUE, _HUE_BY_CONTRAST, _HUE_BY_COLOURFULNESS = 5.0, 0.025, 0.08
 Plane = NDArray[np.int16]
 
 
-class Wash:
+class ColourDifference:
     """The mean lightness, redness and blueness of each cell, in both pictures."""
 
     def __init__(self, new: Plane, old: Plane) -> None:

@@ -10,13 +10,13 @@ from ..selection import Rect
 _PLAINLY = 16
 
 
-def rims_differ(actual: Image.Image, reference: Image.Image) -> bool:
+def borders_differ(actual: Image.Image, reference: Image.Image) -> bool:
     changes = (ImageChops.difference(actual.crop(side), reference.crop(side)) for side in _sides(actual.size))
     return any(np.asarray(change).max() > _PLAINLY for change in changes)
 
 
-def with_rim_of(reference: Image.Image, part: Rect, piece: Image.Image) -> Image.Image:
-    """Draws the rim of that part of the reference on `piece`."""
+def with_border_of(reference: Image.Image, part: Rect, piece: Image.Image) -> Image.Image:
+    """Draws the border of that part of the reference on `piece`."""
     for side in _sides(part.size):
         piece.paste(reference.crop(side.moved(part.left, part.top)), side)
     return piece

@@ -1,4 +1,4 @@
-"""Telling what is drawn from the ground that it is drawn on."""
+"""Telling what is drawn from the background that it is drawn on."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ def signed(image: Image.Image) -> Pixels:
     return np.moveaxis(np.array([np.asarray(band) for band in image.split()], np.int16), 0, -1)
 
 
-def strongest(difference: NDArray[_Number]) -> NDArray[_Number]:
+def largest_channel(difference: NDArray[_Number]) -> NDArray[_Number]:
     """For each pixel, the size of the difference in the channel where it is largest."""
     size = np.abs(difference)
     return np.asarray(np.maximum(np.maximum(size[..., 0], size[..., 1]), size[..., 2]))
@@ -34,7 +34,7 @@ def apart(one: Pixels, other: Pixels, above: int) -> NDArray[np.bool_]:
     return np.asarray(red | green | blue)
 
 
-def rim(pixels: NDArray[_Number]) -> NDArray[_Number]:
+def border(pixels: NDArray[_Number]) -> NDArray[_Number]:
     return np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
 
 
@@ -58,7 +58,7 @@ def steps(pixels: Pixels, counted: NDArray[np.bool_], above: int) -> NDArray[np.
     return marked
 
 
-def numbered_patches(mask: NDArray[np.bool_]) -> NDArray[np.int32]:
+def connected_components(mask: NDArray[np.bool_]) -> NDArray[np.int32]:
     """Each connected patch of true pixels gets a number from 1; the rest is 0."""
     from scipy.ndimage import label
 
