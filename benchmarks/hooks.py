@@ -12,28 +12,25 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 
 from pytest_redfirst.breaker.agents import AGENTS, installing
-from pytest_redfirst.breaker.agents.installing import launcher
 from pytest_redfirst.corpus import state, writing
 from pytest_redfirst.corpus.reading import Corpus
 
 from .timing import print_table, side_by_side
 
-DEFECTS = 100
-ROUNDS = 60
+ROUNDS = 40
 BARE = "`python -c pass`"
 
 
-def make_project(root: Path) -> None:
+def make_project(root: Path, defects: int) -> None:
     """Every defect has tripped and has sources of its own. A third were validated, and a third proven."""
     (root / "pyproject.toml").write_bytes(b"[tool.pytest.ini_options]\n")
     subprocess.run(["git", "init", "-q"], cwd=root, check=True)
     corpus, build, last_run = Corpus(root / "tests" / "redfirst", root), root / "build.txt", {}
-    for number in range(DEFECTS):
+    for number in range(defects):
         name = f"defect-{number}"
         for attempt in range(3):
             build.write_text(f"{name} {attempt}", encoding="utf-8")
@@ -61,53 +58,26 @@ def edit(root: Path, command: str, path: str, *, denied: bool) -> Callable[[], N
     return run
 
 
-def changes(root: Path) -> dict[str, Callable[[], object]]:
-    build, corpus = root / "build.txt", root / "tests" / "redfirst"
-
-    def reject() -> None:
-        build.write_bytes(os.urandom(8))
-        words = ["reject", "defect-3", str(build), "--deliberate", "--reason", "Too wide"]
-        subprocess.run(
-            [sys.executable, "-m", "pytest_redfirst", *words], cwd=root, check=True, capture_output=True
-        )
-
-    return {
-        "The first edit after `redfirst reject`": reject,
-        "The first edit after a defect was changed by hand": (corpus / "defect-1" / "defect.yaml").touch,
-        "The first edit after every defect was changed by hand": lambda: [
-            each.touch() for each in corpus.glob("*/defect.yaml")
-        ],
+def measure(root: Path, defects: int) -> list[list[object]]:
+    make_project(root, defects)
+    command = installing.install(AGENTS["claude"], root).command
+    calls = {
+        BARE: lambda: subprocess.run([sys.executable, "-c", "pass"], capture_output=True),
+        "An edit that is allowed": edit(root, command, "src/part1/make.py", denied=False),
+        "An edit that is denied": edit(root, command, "src/part0/make.py", denied=True),
     }
+    seconds = side_by_side(calls, ROUNDS)
+    return [
+        [defects, name, f"{each * 1000:.1f}", f"{each / seconds[BARE]:.1f}"] for name, each in seconds.items()
+    ]
 
 
 def main(data: Path | None) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        root = Path(scratch).resolve()
-        make_project(root)
-        command = installing.install(AGENTS["claude"], root).command
-        allowed = edit(root, command, "src/part1/make.py", denied=False)
-        bare = {BARE: lambda: subprocess.run([sys.executable, "-c", "pass"], capture_output=True)}
-        usual = {
-            "An edit that is allowed": allowed,
-            "An edit that is denied": edit(root, command, "src/part0/make.py", denied=True),
-            "An edit outside the project": edit(root, command, "../notes.md", denied=False),
-            "Allowed, through the Git alias that finds `.venv`": edit(
-                root, launcher.looking_in(".venv", "claude"), "src/part1/make.py", denied=False
-            ),
-        }
-        time.sleep(2)
-        allowed()
-        turns = side_by_side(bare | usual, ROUNDS)
-        seconds = {name: (each, turns[BARE]) for name, each in turns.items()}
-
-        for name, change in changes(root).items():
-            turns = side_by_side({"change": change, name: allowed} | bare, ROUNDS // 3)
-            seconds[name] = turns[name], turns[BARE]
-    print_table(
-        f"The edit hook with {DEFECTS} tripped defects on record",
-        ["Call", "Median, ms", "Times bare Python"],
-        [[name, f"{each * 1000:.1f}", f"{each / floor:.1f}"] for name, (each, floor) in seconds.items()],
-    )
+    rows = []
+    for defects in (5, 100):
+        with tempfile.TemporaryDirectory() as scratch:
+            rows += measure(Path(scratch).resolve(), defects)
+    print_table("The edit hook", ["Tripped defects", "Call", "Median, ms", "Times bare Python"], rows)
 
 
 if __name__ == "__main__":

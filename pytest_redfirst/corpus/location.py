@@ -21,8 +21,6 @@ CONFIGURATION = {
 }
 # What marks a root where there is no configuration, the strongest first.
 _WITHOUT_CONFIGURATION = (["pyproject.toml"], ["setup.py"], [DEFAULT_CORPUS, ".git"])
-LANDMARKS = sorted({*CONFIGURATION}.union(*_WITHOUT_CONFIGURATION))
-"""All that `locate` looks at in a folder."""
 
 
 def locate(start: Path) -> tuple[Path, Path]:
@@ -38,9 +36,9 @@ def locate(start: Path) -> tuple[Path, Path]:
 def unconfigured_root(start: Path) -> Path:
     """With no configuration: where pytest would put its rootdir if it were run at the project's top."""
     folders = [start, *start.parents]
-    for landmarks in _WITHOUT_CONFIGURATION:
+    for names in _WITHOUT_CONFIGURATION:
         for folder in folders:
-            if any((folder / landmark).exists() for landmark in landmarks):
+            if any((folder / name).exists() for name in names):
                 return folder
     return start
 

@@ -21,6 +21,13 @@ def test_with_no_sources_everything_in_the_project_but_tests_and_their_configura
     assert "`sources:`" in agent.edit("README.md")
 
 
+def test_the_gate_may_be_written_under_any_name_that_pytest_collects(story):
+    story.project.write("pytest.ini", "[pytest]\npython_files = check_*.py\n")
+    agent = story.agent()
+    story.trip()
+    assert denied(agent, "src/check_width.py", "src/test_runner.py") == ["src/test_runner.py"]
+
+
 def test_sources_can_never_lock_the_agent_out_of_writing_the_gate(story):
     agent = story.agent()
     story.trip(sources='["**/*.py", "*.ini"]')

@@ -1,20 +1,15 @@
-"""Claude Code: https://code.claude.com/docs/en/hooks. Codex and Devin Local took over its shapes."""
-
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
+from pathlib import Path
 
-from .protocol import TIMEOUT, Agent, Event, Reply, edited_files
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from pathlib import Path
-
-    from .protocol import Json
+from .protocol import TIMEOUT, Agent, Event, Json, Reply, edited_files
 
 
 class Claude(Agent):
+    """Claude Code: https://code.claude.com/docs/en/hooks. Codex and Devin Local took over its shapes."""
+
     name = "claude"
     title = "Claude Code"
     skill = ".claude/skills/redfirst/SKILL.md"
@@ -49,9 +44,9 @@ class Claude(Agent):
                 return Event("stop", conversation, folders)
         return None
 
-    def deny(self, reason: str) -> Reply:
+    def deny_edit(self, reason: str) -> Reply:
         decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
         return Reply({"hookSpecificOutput": {"hookEventName": "PreToolUse", **decision}})
 
-    def send_back(self, reason: str) -> Reply:
+    def refuse_stop(self, reason: str) -> Reply:
         return Reply({"decision": "block", "reason": reason})

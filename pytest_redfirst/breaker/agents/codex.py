@@ -1,19 +1,15 @@
-"""Codex: https://developers.openai.com/codex/hooks. An edit arrives as a patch, perhaps of many files."""
-
 from __future__ import annotations
 
+from collections.abc import Sequence
+from pathlib import Path
+
 from .claude import Claude
-from .protocol import SHARED_SKILL
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from pathlib import Path
-
-    from .protocol import Json
+from .protocol import SHARED_SKILL, Json
 
 
 class Codex(Claude):
+    """Codex: https://developers.openai.com/codex/hooks. An edit arrives as a patch, perhaps of many files."""
+
     name = "codex"
     title = "Codex"
     skill = SHARED_SKILL

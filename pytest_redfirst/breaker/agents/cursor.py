@@ -1,20 +1,16 @@
-"""Cursor: https://cursor.com/docs/hooks. It also runs Claude Code's hooks, and sends them its own input."""
-
 from __future__ import annotations
 
-from .protocol import TIMEOUT, Agent, Event, Reply, edited_files
+from collections.abc import Sequence
+from pathlib import Path
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from pathlib import Path
-
-    from .protocol import Json
+from .protocol import TIMEOUT, Agent, Event, Json, Reply, edited_files
 
 _EDITING_TOOLS = ("Write", "Edit", "Delete")
 
 
 class Cursor(Agent):
+    """Cursor: https://cursor.com/docs/hooks. It also runs Claude Code's hooks, with its own input."""
+
     name = "cursor"
     title = "Cursor"
     rule_header = "---\ndescription: What to do when work is rejected\nalwaysApply: true\n---\n"
@@ -48,8 +44,8 @@ class Cursor(Agent):
                 return Event("stop", conversation, folders)
         return None
 
-    def deny(self, reason: str) -> Reply:
+    def deny_edit(self, reason: str) -> Reply:
         return Reply({"permission": "deny", "user_message": reason, "agent_message": reason})
 
-    def send_back(self, reason: str) -> Reply:
+    def refuse_stop(self, reason: str) -> Reply:
         return Reply({"followup_message": reason})

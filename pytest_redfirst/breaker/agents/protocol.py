@@ -2,51 +2,40 @@
 
 from __future__ import annotations
 
-import json
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from pathlib import Path
-    from typing import Any, Literal
-
-    Json = dict[str, Any]
-    Moment = Literal["prompt", "edit", "stop"]
+Json = dict[str, Any]
 
 SHARED_SKILL = ".agents/skills/redfirst/SKILL.md"
 TIMEOUT = 30
 
 
-class Event:
-    """One call of a hook, in our terms."""
+class Event(NamedTuple):
+    """One call of a hook, in terms that are the same for every agent."""
 
-    def __init__(
-        self,
-        moment: Moment,
-        conversation: str,
-        folders: Sequence[str | None] = (),
-        *,
-        paths: Sequence[str] = (),
-        prompt: str = "",
-    ) -> None:
-        self.moment = moment
-        self.conversation = conversation
-        self.folders = [folder for folder in folders if folder]
-        """Where the agent says that it works. Relative paths start from the first."""
-        self.paths = paths
-        """The files that an edit would write, move or delete."""
-        self.prompt = prompt
+    kind: Literal["prompt", "edit", "stop"]
+    conversation: str
+    folders: Sequence[str | None] = ()
+    """Where the agent says that it works. Relative paths start from the first that is given."""
+    paths: Sequence[str] = ()
+    """The files that an edit would write, move or delete."""
+    prompt: str = ""
 
 
-class Reply:
-    def __init__(self, answer: Json | None = None, *, stderr: str = "", code: int = 0) -> None:
-        self.stdout = json.dumps(answer) if answer else ""
-        self.stderr = stderr
-        self.code = code
+class Reply(NamedTuple):
+    """What a hook hands back: JSON on standard output, text on standard error, and an exit code."""
+
+    answer: Json | None = None
+    stderr: str = ""
+    code: int = 0
 
 
 class Agent(ABC):
+    """One coding agent: where its files go, and how to translate between its hooks and ours."""
+
     name: str
     title: str
     skill = SHARED_SKILL
@@ -69,10 +58,10 @@ class Agent(ABC):
         """The event in a hook's standard input, if it is one that concerns us."""
 
     @abstractmethod
-    def deny(self, reason: str) -> Reply: ...
+    def deny_edit(self, reason: str) -> Reply: ...
 
     @abstractmethod
-    def send_back(self, reason: str) -> Reply: ...
+    def refuse_stop(self, reason: str) -> Reply: ...
 
 
 def edited_files(tool_input: Json) -> list[str]:

@@ -1,23 +1,19 @@
-"""Windsurf, now Devin Desktop, which has two agents with a hooks file each.
-
-Devin Local (https://docs.devin.ai/cli/extensibility/hooks/overview) speaks as Claude Code does. Cascade
-(https://docs.devin.ai/desktop/cascade/hooks) can be denied an edit, and cannot be sent back.
-"""
-
 from __future__ import annotations
 
+from collections.abc import Sequence
+from pathlib import Path
+
 from .claude import Claude
-from .protocol import SHARED_SKILL, Event, Reply, edited_files
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from pathlib import Path
-
-    from .protocol import Json
+from .protocol import SHARED_SKILL, Event, Json, Reply, edited_files
 
 
 class Windsurf(Claude):
+    """Windsurf, now Devin Desktop, which has two agents with a hooks file each.
+
+    Devin Local (https://docs.devin.ai/cli/extensibility/hooks/overview) speaks as Claude Code does. Cascade
+    (https://docs.devin.ai/desktop/cascade/hooks) can be denied an edit, and no stop of it can be refused.
+    """
+
     name = "windsurf"
     title = "Windsurf"
     skill = SHARED_SKILL
@@ -30,13 +26,13 @@ class Windsurf(Claude):
     project_variable = "DEVIN_PROJECT_DIR"
 
     def rule_files(self, root: Path) -> Sequence[str]:
-        return [f"{folder}/rules/redfirst.md" for folder in _homes(root, "rules")]
+        return [f"{folder}/rules/redfirst.md" for folder in _settings_folders(root, "rules")]
 
     def settings(self, root: Path, command: str) -> dict[str, Json | None]:
         # Without the `exit`, PowerShell turns the 2 that blocks into a 1.
         hook = {"command": command, "powershell": f"{command}; exit $LASTEXITCODE"}
         cascade = {"pre_user_prompt": [hook], "pre_write_code": [{**hook, "show_output": True}]}
-        used, unused = _homes(root, "hooks.json")
+        used, unused = _settings_folders(root, "hooks.json")
         return {
             f"{used}/hooks.json": {"hooks": cascade},
             f"{unused}/hooks.json": None,
@@ -52,10 +48,10 @@ class Windsurf(Claude):
                 return Event("edit", conversation, paths=edited_files(payload["tool_info"]))
         return super().read(payload)
 
-    def deny(self, reason: str) -> Reply:
+    def deny_edit(self, reason: str) -> Reply:
         return Reply(stderr=reason, code=2)
 
 
-def _homes(root: Path, name: str) -> tuple[str, str]:
+def _settings_folders(root: Path, name: str) -> tuple[str, str]:
     """The folder that is read comes first. Creating `name` in .devin would hide the user's in .windsurf."""
     return (".devin", ".windsurf") if (root / ".devin" / name).exists() else (".windsurf", ".devin")

@@ -1,4 +1,4 @@
-"""`redfirst hook AGENT`: one command for the three moments at which an agent calls us.
+"""`redfirst hook AGENT`: one command for the three events on which an agent calls us.
 
 A prompt is only noted. An edit may be denied, and a stop may be refused. Whatever goes wrong here, the agent
 goes on: CI enforces, and a hook that deadlocks would be turned off.
@@ -26,7 +26,7 @@ def main(arguments: list[str]) -> int:
         reply = _answer(arguments[0], sys.stdin.buffer.read())
     except Exception as error:
         reply = Reply(stderr=f"redfirst: the hook failed and blocks nothing: {type(error).__name__}: {error}")
-    for stream, text in ((sys.stdout, reply.stdout), (sys.stderr, reply.stderr)):
+    for stream, text in ((sys.stdout, reply.answer and json.dumps(reply.answer)), (sys.stderr, reply.stderr)):
         if text:
             stream.buffer.write(f"{text}\n".encode(errors="backslashreplace"))
     return reply.code
@@ -42,4 +42,4 @@ def _answer(name: str, data: bytes) -> Reply:
     reason = policy.objection(event, hook=name) if event else ""
     if not (event and reason):
         return Reply()
-    return agent.deny(reason) if event.moment == "edit" else agent.send_back(reason)
+    return agent.deny_edit(reason) if event.kind == "edit" else agent.refuse_stop(reason)

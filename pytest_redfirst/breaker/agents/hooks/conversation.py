@@ -1,112 +1,105 @@
-"""What the hooks remember of one conversation: how the corpus stood at its start, its edits, and a count.
-
-Hooks may run at the same moment, so nothing is read, changed and written back. The start is written once,
-edits are appended, and each sending back creates a file that only one process can create.
-"""
+"""What the hooks remember from one call to the next."""
 
 from __future__ import annotations
 
 import json
 import os
+import shutil
 import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
 
+from ....corpus import state
+from ....corpus.records import Defect
 from . import paths
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from .project import Project
-    from .survey import Tripped
+from .project import Project
 
 MOST_IN_A_ROW = 2
 _KEPT_FOR_SECONDS = 30 * 24 * 3600
 
 
 class Conversation:
+    """One conversation of an agent in one project, kept as a folder under `.redfirst/conversations`.
+
+    `start.json` holds each tripped defect's rejections at the first call, `edits.txt` the files edited since,
+    and each `sent-back-N` stands for one stop that was refused. Hooks may run at the same moment, so nothing
+    is read, changed and written back: the start is written once, edits are appended, and only one process
+    can create each `sent-back-N`. Where the folder cannot be written, no stop is ever refused.
+    """
+
     def __init__(self, project: Project, key: str) -> None:
         self._root = project.root
-        self._all = os.path.join(project.notes, "conversations")
-        self._folder = os.path.join(self._all, key.encode(errors="replace")[-40:].hex() or "unknown")
-        self._start = os.path.join(self._folder, "start.json")
-        self._remembered = bool(key) and (os.path.exists(self._start) or self._begin(project))
-        """If not, nothing could be counted, and the agent is never sent back."""
+        name = key.encode(errors="replace")[-40:].hex() or "unknown"
+        self._folder = project.root / state.FOLDER / "conversations" / name
+        self._start = self._folder / "start.json"
+        self._refusals = [self._folder / f"sent-back-{count + 1}" for count in range(MOST_IN_A_ROW)]
+        if key and not self._start.exists():
+            with suppress(OSError):
+                self._begin(project)
+        self._is_kept = bool(key) and self._start.exists()
 
-    def _begin(self, project: Project) -> bool:
-        try:
-            os.makedirs(self._folder, exist_ok=True)
-            with open(self._start, "x", encoding="utf-8") as file:
-                file.write(json.dumps({each["name"]: each["rejections"] for each in project.tripped}))
-            self._forget_old_ones()
-        except OSError:
-            pass
-        return os.path.exists(self._start)
-
-    def _forget_old_ones(self) -> None:
+    def _begin(self, project: Project) -> None:
+        state.folder(project.root)
+        self._folder.mkdir(parents=True, exist_ok=True)
+        rejections = json.dumps({each.name: each.rejections for each in project.tripped})
+        with self._start.open("x", encoding="utf-8") as file:
+            file.write(rejections)
         for folder in self._others():
-            if os.path.getmtime(folder) < time.time() - _KEPT_FOR_SECONDS:
-                import shutil
-
+            if folder.stat().st_mtime < time.time() - _KEPT_FOR_SECONDS:
                 shutil.rmtree(folder, ignore_errors=True)
 
-    def _others(self) -> list[str]:
-        return [entry.path for entry in os.scandir(self._all) if entry.path != self._folder]
+    def _others(self) -> list[Path]:
+        return [folder for folder in self._folder.parent.iterdir() if folder != self._folder]
 
-    def newly_rejected(self, defects: Sequence[Tripped]) -> list[Tripped]:
-        if not self._remembered:
+    def newly_rejected(self, defects: Iterable[Defect]) -> list[Defect]:
+        if not self._is_kept:
             return []
-        with open(self._start, "rb") as file:
-            at_start = json.load(file)
-        return [each for each in defects if set(each["rejections"]) - set(at_start.get(each["name"], ()))]
+        at_start = json.loads(self._start.read_bytes())
+        return [each for each in defects if set(each.rejections) - set(at_start.get(each.name, ()))]
 
     def note_edit(self, path: str) -> None:
-        if self._remembered:
-            with open(os.path.join(self._folder, "edits.txt"), "ab") as file:
+        if self._is_kept:
+            with (self._folder / "edits.txt").open("ab") as file:
                 file.write(os.fsencode(path) + b"\n")
 
     def edits(self) -> set[str]:
         return _edits_in(self._folder)
 
-    def unclaimed_changes(self, globs: Sequence[str]) -> Iterator[str]:
+    def other_changes(self, globs: Sequence[str]) -> Iterator[str]:
         """Files that changed since the start by no other conversation's edit: by a shell command, say."""
-        if not (self._remembered and globs):
+        if not (self._is_kept and globs):
             return
-        start = os.path.getmtime(self._start)
-        claimed = {path for folder in self._others() for path in _edits_in(folder, since=start)}
+        start = self._start.stat().st_mtime
+        edited_by_others = {path for folder in self._others() for path in _edits_in(folder, since=start)}
         for path, modified in paths.matching_files(self._root, globs):
-            if start <= modified <= time.time() and path not in claimed:
+            if start <= modified <= time.time() and path not in edited_by_others:
                 yield path
 
-    def may_send_back(self, hook: str) -> bool:
-        """Count one more, unless the limit is reached.
+    def may_refuse_stop(self, hook: str) -> bool:
+        """Count one more refusal, unless the limit is reached.
 
-        Where two agents' hooks both fire on each stop, the first to send the agent back does all of it.
+        Where two agents' hooks both fire on each stop, the first to refuse one refuses them all.
         """
-        for count in range(MOST_IN_A_ROW if self._remembered else 0):
+        for refusal in self._refusals if self._is_kept else ():
             try:
-                with open(self._mark(count), "x", encoding="utf-8") as file:
+                with refusal.open("x", encoding="utf-8") as file:
                     file.write(hook)
                 return True
             except FileExistsError:
-                with open(self._mark(count), encoding="utf-8") as file:
-                    if file.read() != hook:
-                        return False
+                if refusal.read_text(encoding="utf-8") != hook:
+                    return False
         return False
 
     def reset_count(self) -> None:
-        if self._remembered:
+        if self._is_kept:
             os.utime(self._folder)
-            for mark in filter(os.path.exists, map(self._mark, range(MOST_IN_A_ROW))):
-                os.remove(mark)
-
-    def _mark(self, count: int) -> str:
-        return os.path.join(self._folder, f"sent-back-{count + 1}")
+            for refusal in self._refusals:
+                refusal.unlink(missing_ok=True)
 
 
-def _edits_in(folder: str, since: float = 0) -> set[str]:
-    try:
-        with open(os.path.join(folder, "edits.txt"), "rb") as file:
-            is_recent = os.fstat(file.fileno()).st_mtime >= since
-            return set(map(os.fsdecode, file.read().splitlines())) if is_recent else set()
-    except OSError:
+def _edits_in(folder: Path, since: float = 0) -> set[str]:
+    file = folder / "edits.txt"
+    if not file.exists() or file.stat().st_mtime < since:
         return set()
+    return set(map(os.fsdecode, file.read_bytes().splitlines()))

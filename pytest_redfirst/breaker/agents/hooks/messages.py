@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
+from collections.abc import Sequence
 
-    from .survey import Tripped
+from ....corpus.records import Defect
+from ....shell import command
+from .project import Unfinished
 
-SENT_BACK = "redfirst: this work is not finished."
+NOT_FINISHED = "redfirst: this work is not finished."
 _MOST_SHOWN = 3
 
 
@@ -20,32 +20,30 @@ def evidence(path: str) -> str:
     )
 
 
-def denial(path: str, defects: Sequence[Tripped]) -> str:
+def denied_edit(path: str, defects: Sequence[Defect]) -> str:
     lines = [f"redfirst: {path} may not change yet. Tests may. Do not get around this with a shell command."]
-    lines += _steps([(defect, "needs-gate") for defect in defects])
-    if not defects[0]["sources"]:
+    lines += _steps(dict.fromkeys(defects, "needs-gate"))
+    if not defects[0].sources:
         lines.append(
-            f"If this file has no part in {defects[0]['name']}, list those that have under `sources:` in the "
+            f"If this file has no part in {defects[0].name}, list those that have under `sources:` in the "
             "defect.yaml of its folder in the corpus."
         )
     return "\n".join(lines)
 
 
-def sending_back(unfinished: Sequence[tuple[Tripped, str]]) -> str:
-    return "\n".join([SENT_BACK, *_steps(unfinished)])
+def refused_stop(unfinished: Unfinished) -> str:
+    return "\n".join([NOT_FINISHED, *_steps(unfinished)])
 
 
-def _steps(unfinished: Sequence[tuple[Tripped, str]]) -> list[str]:
-    from ....shell import command
-
-    lines = []
-    for defect, stage in unfinished[:_MOST_SHOWN]:
-        name = command(defect["name"])
-        lines.append(f"{name} was rejected {len(defect['rejections'])} times, and is at {stage}.")
-        lines.append(_NEXT[stage].format(name=name))
-    if more := unfinished[_MOST_SHOWN:]:
+def _steps(unfinished: Unfinished) -> list[str]:
+    lines, defects = [], list(unfinished)
+    for defect in defects[:_MOST_SHOWN]:
+        name = command(defect.name)
+        lines.append(f"{name} was rejected {len(defect.rejections)} times, and is at {unfinished[defect]}.")
+        lines.append(_NEXT[unfinished[defect]].format(name=name))
+    if more := defects[_MOST_SHOWN:]:
         lines.append(f"`redfirst status` lists {len(more)} more.")
-    name = command(unfinished[0][0]["name"])
+    name = command(defects[0].name)
     return [
         *lines,
         f'If you cannot, run `redfirst escalate {name} --reason "..."` and give the person the output of '

@@ -7,47 +7,39 @@ project behaves alike on every system.
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+from unicodedata import normalize
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
 
-
-def absolute(name: str, folder: str = ".") -> str:
+def absolute(name: str, folder: Path | str = ".") -> Path:
     name = name.replace("\\", "/")
     # Cursor on Windows writes /c:/project.
     if name[:1] == "/" and name[2:4] == ":/":
         name = name[1:]
-    return os.path.abspath(os.path.join(folder, name))
+    return Path(os.path.normpath(Path(folder, name).absolute()))
 
 
-def spellings(name: str, folder: str) -> list[str]:
+def spellings(name: str, folder: str) -> list[Path]:
     """The file as the agent named it, and where that leads if it goes through a link."""
-    folder = absolute(folder)
-    file = absolute(name, folder)
-    if not os.path.isdir(folder) and (below := inside(_slashed(absolute(name)), _slashed(folder))):
+    start = absolute(folder)
+    file = absolute(name, start)
+    if not start.is_dir() and (below := inside(absolute(name).as_posix(), start.as_posix())):
         # The agent sees another file system than its hooks do, as from Windows into a container.
-        file = absolute("/".join(_slashed(absolute(name)).split("/")[-len(below) :]))
-    return list(dict.fromkeys([file, os.path.realpath(file)]))
+        file = Path.cwd().joinpath(*absolute(name).parts[-len(below) :])
+    return list(dict.fromkeys([file, Path(os.path.realpath(file))]))
 
 
-def relative(file: str, root: str) -> str:
+def relative(file: Path, root: Path) -> str:
     try:
-        return _slashed(os.path.relpath(file, root))
-    except ValueError:  # On another drive.
-        return f"../{_slashed(file)}"
-
-
-def _slashed(path: str) -> str:
-    return path.replace(os.sep, "/")
+        return Path(os.path.relpath(file, root)).as_posix()
+    except ValueError:  # The file is on another drive.
+        return f"../{file.as_posix()}"
 
 
 def parts(path: str) -> list[str]:
-    if not path.isascii():
-        from unicodedata import normalize
-
-        path = normalize("NFC", path)
-    return [part for part in path.casefold().split("/") if part not in ("", ".")]
+    return [part for part in normalize("NFC", path).casefold().split("/") if part not in ("", ".")]
 
 
 def inside(path: str, folder: str) -> list[str] | None:
@@ -63,11 +55,7 @@ def matches(names: list[str], globs: Sequence[str]) -> bool:
 
 def _pattern(glob: str) -> list[str]:
     # As in .gitignore, `*.css` means in any folder.
-    return parts(f"**/{glob}" if "/" not in glob and _is_wild(glob) else glob)
-
-
-def _is_wild(name: str) -> bool:
-    return "*" in name or "?" in name or "[" in name
+    return parts(f"**/{glob}" if "/" not in glob and set(glob) & set("*?[") else glob)
 
 
 def _fits(names: list[str], pattern: list[str], *, or_leads_there: bool = False) -> bool:
@@ -77,26 +65,16 @@ def _fits(names: list[str], pattern: list[str], *, or_leads_there: bool = False)
         return False
     if pattern[0] == "**":
         return or_leads_there or any(_fits(names[skip:], pattern[1:]) for skip in range(len(names) + 1))
-    return _name_fits(names[0], pattern[0]) and _fits(names[1:], pattern[1:], or_leads_there=or_leads_there)
+    # A name may hold brackets of its own, as pages/[id].tsx does.
+    is_named = names[0] == pattern[0] or fnmatchcase(names[0], pattern[0])
+    return is_named and _fits(names[1:], pattern[1:], or_leads_there=or_leads_there)
 
 
-def _name_fits(name: str, pattern: str) -> bool:
-    # Equality comes first, for names such as `[id].tsx`.
-    if name == pattern or not _is_wild(pattern):
-        return name == pattern
-    # Compiling a pattern is slow, and most are ruled out by the text around their stars.
-    if not all(piece in name for piece in pattern.split("*")) and not _is_wild(pattern.replace("*", "")):
-        return False
-    from fnmatch import fnmatchcase
-
-    return fnmatchcase(name, pattern)
-
-
-def matching_files(root: str, globs: Sequence[str]) -> Iterator[tuple[str, float]]:
+def matching_files(root: Path, globs: Sequence[str]) -> Iterator[tuple[str, float]]:
     """Each file in the project that a glob names, with its time of change. Tools' folders are left out."""
     patterns = [_pattern(glob) for glob in globs]
     for folder, folders, files in os.walk(root):
-        here = relative(folder, root)
+        here = relative(Path(folder), root)
         folders[:] = [
             name
             for name in folders
@@ -104,6 +82,6 @@ def matching_files(root: str, globs: Sequence[str]) -> Iterator[tuple[str, float
             and any(_fits(parts(f"{here}/{name}"), each, or_leads_there=True) for each in patterns)
         ]
         for name in files:
-            path, file = f"{here}/{name}".removeprefix("./"), os.path.join(folder, name)
-            if any(_fits(parts(path), each) for each in patterns) and os.path.exists(file):
-                yield path, os.path.getmtime(file)
+            path, file = f"{here}/{name}".removeprefix("./"), Path(folder, name)
+            if any(_fits(parts(path), each) for each in patterns) and file.exists():
+                yield path, file.stat().st_mtime

@@ -1,102 +1,117 @@
-"""A project as the hooks see it: a survey of its corpus that is still true, and the note of the last run."""
+"""A project as the hooks see it. They never run pytest: they read the corpus and the note of the last run."""
 
 from __future__ import annotations
 
-import os
-from functools import cache
+import posixpath
+from collections.abc import Iterable
+from functools import cache, cached_property
+from pathlib import Path
 
 from ....corpus import state
-from . import keeping, paths
+from ....corpus.location import locate
+from ....corpus.reading import Corpus
+from ....corpus.records import Defect
+from ....corpus.suite import Suite
+from ....errors import CorpusError
+from ....verdicts import stages
+from .. import AGENTS
+from . import paths
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from .survey import Survey, Tripped
-
-_TEST_FOLDERS = {"tests", "test", "testing"}
+Unfinished = dict[Defect, str]
+"""Tripped defects that an agent must go on with, each with its stage."""
 
 
 class Project:
-    def __init__(self, survey: Survey) -> None:
-        self.root = survey["root"]
-        self.notes = os.path.join(self.root, state.FOLDER)
-        self.tripped = [each["tripped"] for each in survey["defects"].values() if each["tripped"]]
-        self._unreadable = [name for name, each in survey["defects"].items() if not each["is_readable"]]
-        self._corpus = paths.relative(survey["corpus"], self.root)
-        self._survey = survey
+    """Answers the hooks' questions about one project. Paths start from its root and use `/`."""
 
-    def nearest_to(self, file: str) -> Project:
-        """The project that a file answers to, when an agent that works in this one edits it."""
-        folder = os.path.dirname(file)
-        return (project_at(folder) if keeping.marks_above(folder, self._survey) else None) or self
+    def __init__(self, root: Path, corpus: Path) -> None:
+        self.root = root
+        self._corpus = Corpus(corpus, root)
+        self._corpus_path = paths.relative(corpus, root)
 
-    def unfinished(self) -> list[tuple[Tripped, str]]:
-        """The tripped defects that hooks act on, each with its stage."""
-        last_run = _last_run(self.root) if self.tripped else {}
-        stages = ((each, _stage(each, last_run.get(each["name"]))) for each in self.tripped)
-        return [(defect, stage) for defect, stage in stages if stage]
+    @cached_property
+    def _suite(self) -> Suite:
+        return Suite(self.root)
+
+    @cached_property
+    def tripped(self) -> list[Defect]:
+        return [each for each in map(self._readable, self._corpus.names()) if each and each.tripped]
+
+    def _readable(self, name: str) -> Defect | None:
+        """A defect whose records are damaged is left alone, so that the agent can repair them."""
+        try:
+            defect = self._corpus.defect(name)
+            defect.rejections  # noqa: B018
+        except CorpusError:
+            return None
+        return defect
+
+    @cached_property
+    def unfinished(self) -> Unfinished:
+        last_run = state.load(self.root, state.LAST_RUN)
+        standings = {each: _standing(each, last_run.get(each.name)) for each in self.tripped}
+        return {
+            defect: now.stage
+            for defect, now in standings.items()
+            if now.stage != "done" and now.recommendation != "human-decision"
+        }
 
     def is_evidence(self, path: str) -> bool:
         """Whether only our commands may write this: a recorded artifact, a record, a decision or a note."""
         if paths.inside(path, state.FOLDER):
             return True
-        match paths.inside(path, self._corpus):
-            case [defect, *_] if [defect] in map(paths.parts, self._unreadable):
+        match paths.inside(path, self._corpus_path):
+            case [defect, *_] if defect in map(str.casefold, self._corpus.names()) and not self._readable(
+                defect
+            ):
                 return False
             case [_, "decisions", _, *_]:
                 return True
             case [_, "rejected" | "accepted" | "references", _, *within]:
                 # A new file is welcome: dropping one in is a way to record it.
-                entry = os.path.join(self.root, path.rsplit("/", len(within))[0])
-                return os.path.exists(entry) or os.path.exists(entry.rpartition(".record.")[0])
+                artifact = path.rsplit("/", len(within))[0]
+                return any((self.root / each).exists() for each in (artifact, artifact.split(".record.")[0]))
         return False
 
-    def sourcing(self, path: str, defects: list[Tripped]) -> list[Tripped]:
-        """Those of the defects among whose sources the file is. What a gate needs never is."""
-        *folders, name = names = paths.parts(path) or [""]
-        if self._holds_gates(name, path):
+    def with_source(self, path: str, defects: Iterable[Defect]) -> list[Defect]:
+        """Those of the defects that have this file among their sources. What a gate needs is never one."""
+        if self._suite.is_needed_for_a_gate(path) or paths.inside(path, self._corpus_path):
             return []
-        beside_corpus = os.path.dirname(self._corpus)
+        names = paths.parts(path) or [""]
+        beside_corpus = posixpath.dirname(self._corpus_path)
         is_by_default = not (
             names[0] == ".."
-            or _TEST_FOLDERS.intersection(folders)
+            or self._suite.holds(path)
             or (beside_corpus and paths.inside(path, beside_corpus))
-            or (name.startswith("requirements") and name.endswith((".txt", ".in")))
+            or (names[-1].startswith("requirements") and names[-1].endswith((".txt", ".in")))
         )
         return [
             each
             for each in defects
-            if (paths.matches(names, each["sources"]) if each["sources"] else is_by_default)
+            if (paths.matches(names, each.sources) if each.sources else is_by_default)
         ]
 
-    def _holds_gates(self, name: str, path: str) -> bool:
-        return (
-            name in ("conftest.py", *self._survey["configuration"])
-            or (name.startswith("test_") and name.endswith(".py"))
-            or name.endswith("_test.py")
-            or bool(paths.inside(path, self._corpus))
-        )
 
-
-@cache
-def _last_run(root: str) -> dict[str, Any]:
-    return state.load(root, state.LAST_RUN)
-
-
-def _stage(defect: Tripped, run: object) -> str:
-    """A run counts if it faced today's rejections, and no validation has come since."""
-    if (
+def _standing(defect: Defect, run: object) -> stages.Standing:
+    """The last run counts if it faced today's rejections, and no validation has come since."""
+    live = sorted(artifact.sha256 for artifact in defect.live("rejected"))
+    if not (
         isinstance(run, dict)
-        and (run.get("rejections"), run.get("live")) == (defect["rejections"], defect["live"])
-        and (run.get("validated") or not defect["validated"])
+        and (run.get("rejections"), run.get("live")) == (defect.rejections, live)
+        and (run.get("validated") or not stages.validated(defect))
     ):
-        return defect["stages"].get(run["stage"], "")
-    return defect["stages"].get("", "")
+        return stages.standing_without_run(defect)
+    if run.get("stage") in ("needs-gate", "needs-fix"):
+        return stages.standing_at(run["stage"], defect)
+    return stages.standing_if_green(defect)
 
 
-@cache
-def project_at(folder: str) -> Project | None:
-    """The nearest project around the folder that uses the breaker."""
-    survey = keeping.survey_at(folder)
-    return Project(survey) if survey else None
+_project = cache(Project)
+
+
+def project_at(folder: Path) -> Project | None:
+    """The nearest project around the folder that has a corpus or our skill."""
+    root, corpus = locate(folder.resolve())
+    if corpus.is_dir() or any((root / agent.skill).exists() for agent in AGENTS.values()):
+        return _project(root, corpus)
+    return project_at(root.parent) if root != root.parent else None

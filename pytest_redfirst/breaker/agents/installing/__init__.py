@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .. import AGENTS
 from ..protocol import Agent
 from . import launcher, markdown, settings
-from .files import Changes
+from .files import FileEdits
 
 _SKILL_HEADER = """\
 ---
@@ -22,12 +22,14 @@ validated.
 
 
 class Installed(NamedTuple):
+    """What an install did: a line for each file that changed, and the command that the hooks run."""
+
     changes: list[str]
     command: str
 
 
 def install(agent: Agent, root: Path) -> Installed:
-    changes = Changes(root)
+    changes = FileEdits(root)
     rule = agent.rule_files(root)[0]
     changes.edit(rule, partial(markdown.with_block, body=_text("rule.md"), header=agent.rule_header))
     changes.edit(agent.skill, partial(markdown.with_block, body=_text("skill.md"), header=_SKILL_HEADER))
@@ -39,22 +41,24 @@ def install(agent: Agent, root: Path) -> Installed:
 
 
 def remove(agent: Agent, root: Path) -> list[str]:
-    changes = Changes(root)
+    changes = FileEdits(root)
     for rule in agent.rule_files(root):
         changes.edit(rule, partial(markdown.without_block, header=agent.rule_header))
     sharing = [other for other in AGENTS.values() if other is not agent and other.skill == agent.skill]
-    if not any(changes.ask(rule, markdown.has_block) for each in sharing for rule in each.rule_files(root)):
+    if not any(
+        changes.inspect(rule, markdown.has_block) for each in sharing for rule in each.rule_files(root)
+    ):
         changes.edit(agent.skill, partial(markdown.without_block, header=_SKILL_HEADER))
     for name in agent.settings(root, ""):
         changes.edit(name, settings.without_hooks)
     return changes.apply()
 
 
-def _command(agent: Agent, changes: Changes) -> str:
+def _command(agent: Agent, changes: FileEdits) -> str:
     """A command that is not the plain one was someone's choice, and stays."""
     plain = launcher.plain(agent.name)
     used = [name for name, addition in agent.settings(changes.root, plain).items() if addition]
-    chosen = (each for name in used for each in changes.ask(name, settings.commands) if each != plain)
+    chosen = (each for name in used for each in changes.inspect(name, settings.commands) if each != plain)
     return next(chosen, None) or launcher.through_environment(changes.root, agent.name) or plain
 
 

@@ -13,18 +13,20 @@ from ....errors import RedfirstError
 
 LARGEST = 4 << 20
 _BOM = "\ufeff"
-_Answer = TypeVar("_Answer")
+_Result = TypeVar("_Result")
 
 
-class Changes:
+class FileEdits:
+    """The new text of each file that an install or a removal changes, held until `apply`."""
+
     def __init__(self, root: Path) -> None:
         self.root = root
         self._texts: dict[str, str] = {}
 
-    def ask(self, name: str, question: Callable[[str], _Answer]) -> _Answer:
-        """Put a question to a file's text. A ValueError from it becomes a refusal that names the file."""
+    def inspect(self, name: str, function: Callable[[str], _Result]) -> _Result:
+        """Call the function on a file's text. A ValueError from it becomes a refusal that names the file."""
         try:
-            return question(self._read(name).removeprefix(_BOM))
+            return function(self._read(name).removeprefix(_BOM))
         except UnicodeDecodeError:
             cause = "it is not text in UTF-8"
         except ValueError as error:
@@ -35,7 +37,7 @@ class Changes:
 
     def edit(self, name: str, change: Callable[[str], str]) -> None:
         """Plan a change. A file that is not there has no text, and one left with none is deleted."""
-        old, new = self.ask(name, lambda text: (text, change(text)))
+        old, new = self.inspect(name, lambda text: (text, change(text)))
         if new == old:
             return
         path = self.root / name

@@ -15,6 +15,8 @@ _decode = json.JSONDecoder().raw_decode
 
 
 class _Member(NamedTuple):
+    """One item of an object or a list, with the offsets of its start, its value and its end."""
+
     key: str | int
     start: int
     value: int
@@ -22,6 +24,8 @@ class _Member(NamedTuple):
 
 
 class _Container(NamedTuple):
+    """An object or a list, with the offsets just after its opening bracket and of its closing one."""
+
     inside: int
     members: list[_Member]
     closer: int
