@@ -18,11 +18,11 @@ from ..corpus import candidates, state
 from ..corpus.names import folded
 from ..corpus.reading import Corpus
 from ..errors import RedfirstError
-from ..report.assembly import Assembly, merged
+from ..report.assembly import assemble, merged_gates
 from ..report.model import Report
 from ..report.terminal import Page
 from ..text import inert
-from ..verdicts.problems import Problem, run_problem
+from ..verdicts.problems import Notice, Problem, run_problem
 from ..verdicts.results import GateResult
 from ..verdicts.stages import validated
 from . import preflight
@@ -70,23 +70,24 @@ class Reporter:
             return
         if exitstatus not in _FINISHED:
             self._problems.append(run_problem("The run did not finish, so some gates may not have run."))
-        gates = sorted(
-            ((merged(parts), key) for key, parts in self._parts.items()),
-            key=lambda each: (each[0]["file"], each[0]["line"], each[1]),
-        )
-        assembly = Assembly(self._corpus, (gate for gate, _ in gates), strict=self._is_strict)
-        assembly.problems[:0] = self._problems
-        if self._hidden:
-            assembly.add_hidden(self._hidden, self._hidden_right)
-        if self._option.redfirst_base is not None and exitstatus in _FINISHED:
+        gates = merged_gates(self._corpus, self._parts)
+        ref = self._option.redfirst_base
+        notices: list[Notice] = []
+        if ref is not None and exitstatus in _FINISHED:
             from .. import base
 
-            problems, notices = base.compare(
-                self._config, self._corpus, self._option.redfirst_base, assembly.gates
-            )
-            assembly.problems += problems
-            assembly.notices += notices
-        report = self._report = assembly.report(self._option.redfirst_base)
+            problems, notices = base.compare(self._config, self._corpus, ref, gates)
+            self._problems += problems
+        report = self._report = assemble(
+            self._corpus,
+            gates,
+            strict=self._is_strict,
+            base=ref,
+            hidden=self._hidden,
+            hidden_right=self._hidden_right,
+            problems=self._problems,
+            notices=notices,
+        )
         with suppress(OSError):
             self._remember(report, exitstatus in _FINISHED)
         for kind, name in files.items():
