@@ -25,11 +25,15 @@ _METHODS = {"hidden": "hidden examples", "reviewer": "a blind reviewer", "human"
 
 
 class _Gap(NamedTuple):
+    """What a part lacks, and the command that supplies it."""
+
     what: str
     command: str
 
 
 class _Part(NamedTuple):
+    """One of the six numbered sections, as blocks of Markdown."""
+
     title: str
     blocks: list[str]
     gap: _Gap | None = None

@@ -11,11 +11,11 @@ from textwrap import indent
 
 import click
 
-from ..breaker.validation.candidates import Material
-from ..breaker.validation.hidden import check_unseen, hidden_verdict
-from ..breaker.validation.lineup import Lineup, controls_of
+from ..breaker.validation.answers import Answer, Conclusion, Sample, Word, conclusion_of, rounds_needed
+from ..breaker.validation.blinding import BlindSamples, controls_of
+from ..breaker.validation.candidates import SampleMaker
+from ..breaker.validation.hidden import check_unseen, hidden_conclusion
 from ..breaker.validation.reviewer import Reviewer, last_word
-from ..breaker.validation.verdict import Answer, Sample, Verdict, Word, rounds_needed, verdict_of
 from ..corpus import writing
 from ..corpus.records import Defect
 from ..errors import CorpusError, RedfirstError
@@ -88,31 +88,34 @@ def validate(
     if not human:
         _require_green(defect, gates)
     with tempfile.TemporaryDirectory(prefix="redfirst-", ignore_cleanup_errors=True) as scratch:
-        material = Material(corpus, defect, Path(scratch))
+        maker = SampleMaker(corpus, defect, Path(scratch))
         if folder:
-            candidates = material.judged(gates)
-            method, verdict = "hidden", _by_hidden_examples(material, folder, candidates)
+            candidates = maker.judged(gates)
+            method, conclusion = "hidden", _by_hidden_examples(maker, folder, candidates)
         else:
-            candidates = material.to_review(gates, given)
+            candidates = maker.to_review(gates, given)
             for each in candidates:
                 is_code = each.path.is_relative_to(scratch)
                 say(f"Candidate: {'the code as it stands' if is_code else corpus.relative(each.path)}")
-            samples = [*candidates, *map(material.control, controls_of(defect, controls))]
-            lineup = Lineup(samples, defect, Path(scratch))
+            samples = [*candidates, *map(maker.control, controls_of(defect, controls))]
+            blind = BlindSamples(samples, defect, Path(scratch))
             if reviewer:
                 judge = Reviewer(reviewer, corpus.root, timeout)
-                method, verdict = "reviewer", _by_reviewer(judge, lineup, max(rounds, rounds_needed(defect)))
+                method, conclusion = (
+                    "reviewer",
+                    _by_reviewer(judge, blind, max(rounds, rounds_needed(defect))),
+                )
             else:
-                method, verdict = "human", _by_a_person(lineup)
-        if verdict.result == "pass" and material.has_changed(candidates):
+                method, conclusion = "human", _by_a_person(blind)
+        if conclusion.result == "pass" and maker.has_changed(candidates):
             raise RedfirstError("The candidate changed while it was being judged, so nothing was recorded.")
-    record = writing.decide(corpus, defect, "validation", {"method": method, **verdict._asdict()})
-    say(f"Result: {verdict.result}. {verdict.reason}\nRecorded {corpus.relative(record)}")
+    record = writing.decide(corpus, defect, "validation", {"method": method, **conclusion._asdict()})
+    say(f"Result: {conclusion.result}. {conclusion.reason}\nRecorded {corpus.relative(record)}")
     defect = corpus.reopened().defect(defect.name)
-    counts = verdict.result == "pass" and (validated(defect) or defect.taste)
-    if verdict.result == "pass" and not counts:
+    counts = conclusion.result == "pass" and (validated(defect) or defect.taste)
+    if conclusion.result == "pass" and not counts:
         say("It does not count, because of an earlier fail or a new rejection.")
-    say(_next_step(defect, gates, method, verdict))
+    say(_next_step(defect, gates, method, conclusion))
     sys.exit(0 if counts else 1)
 
 
@@ -129,55 +132,55 @@ def _require_green(defect: Defect, gates: Sequence[GateResult]) -> None:
         )
 
 
-def _by_hidden_examples(material: Material, folder: Path, candidates: Sequence[Sample]) -> Verdict:
-    defect = material.defect
-    report = run_gates(material.corpus, defect.name, [f"--redfirst-hidden={folder}"])
+def _by_hidden_examples(maker: SampleMaker, folder: Path, candidates: Sequence[Sample]) -> Conclusion:
+    defect = maker.defect
+    report = run_gates(maker.corpus, defect.name, [f"--redfirst-hidden={folder}"])
     counts = next((each["hidden"] for each in report["defects"] if each["name"] == defect.name), None)
     if not counts or not report["gates"]:
         raise RedfirstError(f"No gate of {defect.name} ran on the hidden examples, so nothing was recorded.")
     green = standing(defect, report["gates"]).stage in _GREEN
-    return hidden_verdict(counts, green, sorted(each.sha256 for each in candidates))
+    return hidden_conclusion(counts, green, sorted(each.sha256 for each in candidates))
 
 
-def _by_reviewer(reviewer: Reviewer, lineup: Lineup, rounds: int) -> Verdict:
-    say(f"Asking the reviewer about {counted(len(lineup.samples), 'sample')}, in {counted(rounds, 'round')}.")
-    bar = click.progressbar(length=rounds * len(lineup.samples), show_pos=True, file=sys.stderr)
+def _by_reviewer(reviewer: Reviewer, blind: BlindSamples, rounds: int) -> Conclusion:
+    say(f"Asking the reviewer about {counted(len(blind.samples), 'sample')}, in {counted(rounds, 'round')}.")
+    bar = click.progressbar(length=rounds * len(blind.samples), show_pos=True, file=sys.stderr)
     with bar:
-        answers = reviewer.review(lineup, rounds, partial(bar.update, 1))
+        answers = reviewer.review(blind, rounds, partial(bar.update, 1))
     if not any(answer.word for answer in answers):
         raise RedfirstError(
             f"The reviewer gave no answer, so the review is void and not recorded. {answers[0].remark}\n"
             "It runs in a fresh folder, and must print PASS or FAIL as its last line and exit with 0."
         )
-    verdict = verdict_of(answers)
+    conclusion = conclusion_of(answers)
     remarks = [
         each for each in answers if each.word != ("FAIL" if each.sample.role == "rejected" else "PASS")
     ]
     for answer in remarks[:_MOST_REMARKS]:
         say(f"On a{'n' * (answer.sample.role == 'accepted')} {answer.sample.role} sample:")
         say(indent(answer.remark, "  | ", lambda line: True))
-    if verdict.result == "pass" and len(answers) < _BEYOND_LUCK:
+    if conclusion.result == "pass" and len(answers) < _BEYOND_LUCK:
         say(f"A reviewer that tossed a coin would have passed it 1 time in {2 ** len(answers):,}.")
-    if verdict.result == "fail" and all(each.role != "accepted" for each in lineup.samples):
+    if conclusion.result == "fail" and all(each.role != "accepted" for each in blind.samples):
         say("There is no accepted control, so a reviewer that fails everything would look the same.")
-    return verdict
+    return conclusion
 
 
-def _by_a_person(lineup: Lineup) -> Verdict:
+def _by_a_person(blind: BlindSamples) -> Conclusion:
     import webbrowser
 
     from ..breaker.validation.page import write_page
 
     if sys.stdin is None or sys.stdin.closed:
         raise RedfirstError(_NO_ANSWERS)
-    order = lineup.shuffled()
+    order = blind.shuffled()
     with tempfile.TemporaryDirectory(prefix="review-", ignore_cleanup_errors=True) as folder:
-        address = write_page(lineup, order, Path(folder)).as_uri()
-        say(f"The defect: {lineup.question}\nThe samples are on this page:\n  {address}")
+        address = write_page(blind, order, Path(folder)).as_uri()
+        say(f"The defect: {blind.question}\nThe samples are on this page:\n  {address}")
         if sys.stdin.isatty():
             webbrowser.open(address)
         say("For each, answer FAIL if it has the defect and PASS if it has not (f or p will do).")
-        return verdict_of([Answer(sample, _ask(number)) for number, sample in enumerate(order, start=1)])
+        return conclusion_of([Answer(sample, _ask(number)) for number, sample in enumerate(order, start=1)])
 
 
 def _ask(number: int) -> Word:
@@ -191,24 +194,24 @@ def _ask(number: int) -> Word:
         say("Answer PASS or FAIL.")
 
 
-def _next_step(defect: Defect, gates: Sequence[GateResult], method: str, verdict: Verdict) -> str:
+def _next_step(defect: Defect, gates: Sequence[GateResult], method: str, conclusion: Conclusion) -> str:
     stands = standing(defect, gates)
     diagnose = command("redfirst", "diagnose", defect.name)
-    if method == "human" and verdict.result == "fail":
+    if method == "human" and conclusion.result == "fail":
         reject = command("redfirst", "reject", defect.name, "PATH", "--reason", "...")
         return f"Next: record what was failed, so that a gate must catch it:\n  {reject}"
-    if method == "human" and verdict.result == "void":
+    if method == "human" and conclusion.result == "void":
         retire = command("redfirst", "retire", defect.name, "NAME", "--mistake", "--reason", "...")
         return f"Next: look again. If a control is wrongly on record, retire it:\n  {retire}"
     if stands.recommendation == "human-decision":
         return f"A person must decide: {stands.why}.\nNext: stop, and hand over the output of:\n  {diagnose}"
-    if verdict.result == "void":
+    if conclusion.result == "void":
         return (
             f"Next: sharpen the `description` in the defect's defect.yaml, or try an abler reviewer. It must "
             f"now be right in {counted(rounds_needed(defect), 'round')}. Or hand it to a person:\n"
             f"  {command('redfirst', 'escalate', defect.name, '--reason', '...')}"
         )
-    if verdict.result == "fail":
+    if conclusion.result == "fail":
         return (
             f"Next: without looking at the examples, make the gates measure the defect itself:\n  {diagnose}"
         )

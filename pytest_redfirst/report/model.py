@@ -12,6 +12,8 @@ FORMAT = 1
 
 
 class RecordedArtifact(TypedDict):
+    """An artifact's record, with paths from the project's root."""
+
     name: str
     role: Literal["rejected", "accepted"]
     path: str
@@ -29,6 +31,8 @@ class RecordedArtifact(TypedDict):
 
 
 class DefectReport(TypedDict):
+    """A defect's records, and where it stands after this run."""
+
     name: str
     description: str
     taste: bool
@@ -44,6 +48,8 @@ class DefectReport(TypedDict):
 
 
 class Report(TypedDict):
+    """Everything that one run found."""
+
     format: int
     ok: bool
     strict: bool

@@ -16,6 +16,8 @@ Recommendation = Literal["continue", "stop", "human-decision"]
 
 
 class Standing(NamedTuple):
+    """How far a defect has come, and whether its author should go on."""
+
     stage: Stage
     recommendation: Recommendation
     why: str = ""

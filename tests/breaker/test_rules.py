@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pytest_redfirst.breaker.validation.answers import Answer, Sample, conclusion_of
 from pytest_redfirst.breaker.validation.reviewer import last_word
-from pytest_redfirst.breaker.validation.verdict import Answer, Sample, verdict_of
 from pytest_redfirst.corpus.decisions import Decision
 from pytest_redfirst.corpus.records import Artifact, Defect
 from pytest_redfirst.verdicts.stages import standing_if_green
@@ -62,7 +62,7 @@ RIGHT = {"rejected": "FAIL", "accepted": "PASS", "candidate": "PASS"}
 @given(st.lists(st.tuples(st.sampled_from(list(RIGHT)), st.sampled_from(["PASS", "FAIL", None])), max_size=4))
 def test_a_review_passes_only_if_every_answer_is_right_and_fails_only_if_every_control_is(further):
     words = [*RIGHT.items(), *further]
-    result = verdict_of([Answer(Sample(role, Path(), role), word) for role, word in words]).result
+    result = conclusion_of([Answer(Sample(role, Path(), role), word) for role, word in words]).result
     wrong = {(role, word) for role, word in words if word != RIGHT[role]}
     assert (result == "pass") == (not wrong)
     assert (result == "fail") == (wrong - {("candidate", None)} == {("candidate", "FAIL")})

@@ -21,6 +21,8 @@ _MOST_CHANGED = 600
 
 
 class Builds:
+    """The fonts of one defect. It remembers each trial, since many proposals ask about the same one."""
+
     def __init__(self, samples: Samples) -> None:
         self.rejected, self.accepted = samples.rejected, samples.accepted
         self._trials: dict[object, Trial] = {}

@@ -18,7 +18,9 @@ _BUILT_IN = {"glyphs": glyphs, "images": images}
 _WIDTH = 88
 
 
-class Module:
+class ModuleWriter:
+    """Collects tests and the imports that they need, and gives the source of the module."""
+
     def __init__(self, corpus: Corpus, defect: str, candidate: str) -> None:
         self.corpus, self.defect, self.candidate = corpus, defect, candidate
         self._ours = {"red_first"}

@@ -53,6 +53,8 @@ class Fit:
 
 
 class Separation:
+    """Runs every proposal on every live artifact once, and ranks those that separate the corpus."""
+
     def __init__(self, proposals: Sequence[Proposal], defect: Defect, corpus: Corpus, complaint: str) -> None:
         self.defect, self.corpus = defect, corpus
         self.accepted = defect.live("accepted")

@@ -13,7 +13,7 @@ from ...corpus.records import Defect
 from ...errors import RedfirstError
 from ...shell import command
 from ...text import counted
-from .module import Module
+from .module import ModuleWriter
 from .proposals import Proposal, Samples
 from .separation import Fit, Separation
 
@@ -21,6 +21,8 @@ _MOST_REFERENCES = 4
 
 
 class Suggestion(TypedDict):
+    """The source of a test module, and the notes that go to standard error."""
+
     source: str
     notes: list[str]
 
@@ -35,13 +37,13 @@ def suggestion(
         proposals = propose(attempt)
         separation = Separation(proposals, defect, corpus, samples.complaint)
         if chosen := separation.cover():
-            return _written(Module(corpus, defect.name, candidate), separation, chosen)
+            return _written(ModuleWriter(corpus, defect.name, candidate), separation, chosen)
     raise RedfirstError(
         separation.unreadable() or "\n".join([*separation.crashes(), _nothing_separates(defect, proposals)])
     )
 
 
-def _written(module: Module, separation: Separation, chosen: Sequence[Fit]) -> Suggestion:
+def _written(module: ModuleWriter, separation: Separation, chosen: Sequence[Fit]) -> Suggestion:
     defect = separation.defect
     module.add_test([fit.proposal for fit in chosen])
     notes = separation.crashes() + [note for fit in chosen for note in _notes(fit, defect)]

@@ -12,10 +12,10 @@ from ...corpus.records import Artifact, Defect
 from ...corpus.sources import Changes, today
 from ...errors import RedfirstError
 from ...verdicts.results import GateResult
-from .verdict import Role, Sample
+from .answers import Sample, SampleRole
 
 
-class Material:
+class SampleMaker:
     """Makes samples of a defect's artifacts and of its candidates.
 
     A sample of code is the same set of source files whatever its role. A diff would give the candidate away,
@@ -84,7 +84,7 @@ class Material:
     def _todays_code(self) -> list[Sample]:
         return [self._code("candidate", {})] if self._today else []
 
-    def _code(self, role: Role, changes: Changes) -> Sample:
+    def _code(self, role: SampleRole, changes: Changes) -> Sample:
         folder = Path(tempfile.mkdtemp(dir=self.scratch))
         for name, data in {**self._today, **changes}.items():
             path = folder / name

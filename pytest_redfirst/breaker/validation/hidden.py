@@ -10,7 +10,7 @@ from ...corpus.records import Defect
 from ...errors import CorpusError, RedfirstError
 from ...text import counted
 from ...verdicts.results import HiddenCounts
-from .verdict import Verdict
+from .answers import Conclusion
 
 
 def check_unseen(corpus: Corpus, defect: Defect, folder: Path) -> None:
@@ -44,12 +44,12 @@ def check_unseen(corpus: Corpus, defect: Defect, folder: Path) -> None:
         )
 
 
-def hidden_verdict(counts: HiddenCounts, stage_holds: bool, candidates: list[str]) -> Verdict:
+def hidden_conclusion(counts: HiddenCounts, stage_holds: bool, candidates: list[str]) -> Conclusion:
     reason = (
         f"The gates caught {counts['caught']} of {counts['rejected']} hidden rejected examples, "
         f"and passed {counts['passed']} of {counts['accepted']} accepted."
     )
     right = 0 < counts["caught"] == counts["rejected"] and counts["passed"] == counts["accepted"]
     if right and not stage_holds:
-        return Verdict("fail", f"{reason} But in that run they did not pass the candidate.", candidates)
-    return Verdict("pass" if right else "fail", reason, candidates)
+        return Conclusion("fail", f"{reason} But in that run they did not pass the candidate.", candidates)
+    return Conclusion("pass" if right else "fail", reason, candidates)

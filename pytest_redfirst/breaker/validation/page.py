@@ -12,14 +12,16 @@ import jinja2
 from ...corpus.storage import files_in
 from ...errors import RedfirstError
 from ...report.previews import plain_picture
-from .lineup import Lineup
-from .verdict import Sample
+from .answers import Sample
+from .blinding import BlindSamples
 
 _SHOWN_BYTES = 200_000
 _SHOWN_FILES = 50
 
 
 class _Part(NamedTuple):
+    """One file of a sample, as the page shows it."""
+
     name: str
     link: str
     picture: str = ""
@@ -27,11 +29,11 @@ class _Part(NamedTuple):
     cut: bool = False
 
 
-def write_page(lineup: Lineup, order: Sequence[Sample], folder: Path) -> Path:
+def write_page(blind: BlindSamples, order: Sequence[Sample], folder: Path) -> Path:
     shown = []
     for number, sample in enumerate(order, start=1):
         (folder / str(number)).mkdir()
-        file, picture = lineup.hand_out(sample, folder / str(number))
+        file, picture = blind.hand_out(sample, folder / str(number))
         files = files_in(file) if file.is_dir() else [(file.name, file)]
         parts = [
             _part(name, path, picture or _drawn(path, folder / f"{number}-{index}.png"), folder)
@@ -40,7 +42,7 @@ def write_page(lineup: Lineup, order: Sequence[Sample], folder: Path) -> Path:
         shown.append({"parts": parts, "more": len(files) - len(parts), "link": _link(file, folder)})
     template = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
     page = folder / "review.html"
-    html = jinja2.Template(template, autoescape=True).render(question=lineup.question, samples=shown)
+    html = jinja2.Template(template, autoescape=True).render(question=blind.question, samples=shown)
     page.write_text(html, encoding="utf-8", errors="replace")
     return page
 

@@ -11,9 +11,9 @@ from pathlib import Path
 from ... import git
 from ...errors import RedfirstError
 from ...processes import Overran, run_bounded
+from .answers import Answer, Sample, Word, conclusion_of
+from .blinding import BlindSamples
 from .command_line import filled
-from .lineup import Lineup
-from .verdict import Answer, Sample, Word, verdict_of
 
 _PROMPT = """\
 Judge whether one sample shows this defect:
@@ -31,29 +31,31 @@ _REMARK = 600
 
 @dataclass(frozen=True)
 class Reviewer:
+    """A shell command that answers PASS or FAIL for one sample at a time."""
+
     line: str
     root: Path
     timeout: float
 
-    def review(self, lineup: Lineup, rounds: int, progress: Callable[[], None]) -> list[Answer]:
+    def review(self, blind: BlindSamples, rounds: int, progress: Callable[[], None]) -> list[Answer]:
         """Ask about every sample, for as many rounds as the review can still pass."""
-        if "{image}" in self.line and lineup.no_pictures:
-            raise RedfirstError(f"There is no {{image}} to give, because {lineup.no_pictures}. Use {{file}}.")
+        if "{image}" in self.line and blind.no_pictures:
+            raise RedfirstError(f"There is no {{image}} to give, because {blind.no_pictures}. Use {{file}}.")
         answers: list[Answer] = []
         for _ in range(rounds):
-            for sample in lineup.shuffled():
-                answers.append(self._ask(lineup, sample))
+            for sample in blind.shuffled():
+                answers.append(self._ask(blind, sample))
                 progress()
-            if verdict_of(answers).result != "pass":
+            if conclusion_of(answers).result != "pass":
                 break
         return answers
 
-    def _ask(self, lineup: Lineup, sample: Sample) -> Answer:
+    def _ask(self, blind: BlindSamples, sample: Sample) -> Answer:
         with tempfile.TemporaryDirectory(prefix="review-", ignore_cleanup_errors=True) as scratch:
             folder = Path(scratch)
-            file, picture = lineup.hand_out(sample, folder)
+            file, picture = blind.hand_out(sample, folder)
             prompt = _PROMPT.format(
-                question=lineup.question,
+                question=blind.question,
                 file=file.name,
                 picture=f" {picture.name} is a picture of it." if picture else "",
             )

@@ -14,7 +14,7 @@ from ...corpus.place import Place
 from ...corpus.records import ROLES, Artifact, Defect
 from ...errors import RedfirstError
 from ...report.previews import plain_picture
-from .verdict import Sample
+from .answers import Sample
 
 _ONE_TIME = 1_600_000_000
 
@@ -30,7 +30,7 @@ def controls_of(defect: Defect, most: int) -> list[Artifact]:
     ]
 
 
-class Lineup:
+class BlindSamples:
     """Private copies of the samples, so that a rebuild during the review cannot change what is judged."""
 
     def __init__(self, samples: Sequence[Sample], defect: Defect, folder: Path) -> None:

@@ -10,32 +10,38 @@ from ...corpus.records import Defect
 from ...text import counted
 from ...verdicts.stages import covers
 
-Role = Literal["rejected", "accepted", "candidate"]
+SampleRole = Literal["rejected", "accepted", "candidate"]
 Word = Literal["PASS", "FAIL"]
 Result = Literal["pass", "fail", "void"]
 
 
 class Sample(NamedTuple):
-    role: Role
+    """One file or folder that a reviewer is asked about."""
+
+    role: SampleRole
     path: Path
     sha256: str
 
 
 class Answer(NamedTuple):
+    """What a reviewer said of one sample."""
+
     sample: Sample
     word: Word | None
     """None if the reviewer crashed, timed out or said neither."""
     remark: str = ""
 
 
-class Verdict(NamedTuple):
+class Conclusion(NamedTuple):
+    """What a validation came to, as it goes on record."""
+
     result: Result
     reason: str
     candidates: list[str]
     """The hashes of the candidates. After a fail, of those that failed."""
 
 
-def verdict_of(answers: Sequence[Answer]) -> Verdict:
+def conclusion_of(answers: Sequence[Answer]) -> Conclusion:
     def given(role: str, *words: Word | None) -> list[str]:
         return [each.sample.sha256 for each in answers if each.sample.role == role and each.word in words]
 
@@ -46,14 +52,16 @@ def verdict_of(answers: Sequence[Answer]) -> Verdict:
         "gave no answer on {}": (given("rejected", None) + given("accepted", None), "control"),
     }
     if faults := [what.format(counted(len(set(on)), noun)) for what, (on, noun) in lapses.items() if on]:
-        return Verdict("void", f"The reviewer {' and '.join(faults)}.", candidates)
+        return Conclusion("void", f"The reviewer {' and '.join(faults)}.", candidates)
     rejected, accepted = len(set(given("rejected", "FAIL"))), len(set(given("accepted", "PASS")))
     controls = f"The reviewer was right on {rejected} rejected and {counted(accepted, 'accepted control')}"
     if failed := sorted(set(given("candidate", "FAIL"))):
-        return Verdict("fail", f"{controls}, and failed {_some(failed, candidates)}.", failed)
+        return Conclusion("fail", f"{controls}, and failed {_some(failed, candidates)}.", failed)
     if unanswered := sorted(set(given("candidate", None))):
-        return Verdict("void", f"The reviewer gave no answer on {_some(unanswered, candidates)}.", candidates)
-    return Verdict("pass", f"{controls}, and passed {_some(candidates, candidates)}.", candidates)
+        return Conclusion(
+            "void", f"The reviewer gave no answer on {_some(unanswered, candidates)}.", candidates
+        )
+    return Conclusion("pass", f"{controls}, and passed {_some(candidates, candidates)}.", candidates)
 
 
 def rounds_needed(defect: Defect) -> int:
