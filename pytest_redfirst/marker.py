@@ -12,12 +12,16 @@ import pytest
 
 
 class RedOptions(TypedDict, total=False):
+    """The options that say what counts as red. `gate.using` takes these."""
+
     match: str | re.Pattern[str]
     raises: type[BaseException] | tuple[type[BaseException], ...]
     only: str
 
 
 class MarkerOptions(RedOptions, total=False):
+    """All the options of the marker."""
+
     candidate: str | os.PathLike[str]
     fixture: str
     load: Callable[[Path], object]

@@ -15,6 +15,7 @@ import pytest
 
 from . import hookspecs
 from .corpus import DEFAULT_CORPUS, corpus_folder
+from .runner import COLLECTED, CORPUS, ENGINE, PAYLOAD
 
 if TYPE_CHECKING:
     from .corpus.reading import Corpus
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from .runner.execute.gate_fixture import Gate
     from .session.reporter import Reporter
 
-ENGINE = "redfirst-engine"
 _CHECKERS = ("pytest_redfirst.glyphs", "pytest_redfirst.images", "pytest_redfirst.measurement")
 _REPORT_OPTIONS = ("report", "json", "html", "markdown", "strict", "base", "hidden")
 
@@ -71,55 +71,61 @@ def pytest_configure(config: pytest.Config) -> None:
         "red_first(defect, candidate=, fixture=, load=, match=, raises=, only=, together=): "
         "the test must fail on every rejected artifact of the defect before it may pass.",
     )
-    config.pluginmanager.register(Watch(config), "redfirst-watch")
+    config.pluginmanager.register(Loader(config), "redfirst-loader")
 
 
-class Watch:
-    """Watches a run for gates, and brings in the engine and the reporter once there is work for them."""
+class Loader:
+    """Watches a run for gates, and loads the engine and the reporter once there is work for them."""
 
     def __init__(self, config: pytest.Config) -> None:
-        self.config = config
-        self.collected: dict[pytest.Collector, list[pytest.Item | pytest.Collector]] = {}
-        """What each collector held before any selection: a gate may need cases that were left out."""
-        self.corpus_folder = corpus_folder(config.rootpath, config.getini("redfirst_corpus"))
+        self._config = config
+        self._corpus_folder = corpus_folder(config.rootpath, config.getini("redfirst_corpus"))
         hidden = config.option.redfirst_hidden
-        self.hidden_folder = None if hidden is None else corpus_folder(config.invocation_params.dir, hidden)
-        self.reports_here = not hasattr(config, "workerinput")
+        self._hidden_folder = None if hidden is None else corpus_folder(config.invocation_params.dir, hidden)
+        self._reports_here = not hasattr(config, "workerinput")
+        config.stash[COLLECTED] = {}
+        config.stash[CORPUS] = lambda: self._corpus
 
     @cached_property
-    def corpus(self) -> Corpus:
+    def _corpus(self) -> Corpus:
         from .corpus.reading import Corpus
 
-        return Corpus(self.corpus_folder, self.config.rootpath)
+        return Corpus(self._corpus_folder, self._config.rootpath)
 
     @cached_property
     def reporter(self) -> Reporter:
         from .session.reporter import Reporter
 
-        reporter = Reporter(self.config, self.corpus, self.hidden_folder)
-        self.config.pluginmanager.register(reporter, "redfirst-reporter")
+        reporter = Reporter(self._config, self._corpus, self._hidden_folder)
+        self._config.pluginmanager.register(reporter, "redfirst-reporter")
         return reporter
 
     def pytest_sessionstart(self) -> None:
-        asked = (self.config.getoption(f"redfirst_{name}") for name in (*_REPORT_OPTIONS, "debug", "defect"))
-        if self.reports_here and any(value not in (None, False) for value in asked):
+        asked = (self._config.getoption(f"redfirst_{name}") for name in (*_REPORT_OPTIONS, "debug", "defect"))
+        if self._reports_here and any(value not in (None, False) for value in asked):
             self.reporter.check_options()
-        if self.config.pluginmanager.has_plugin("dsession"):
+        if self._config.pluginmanager.has_plugin("dsession"):
             self._listen()
 
     def _listen(self) -> None:
-        if not self.config.pluginmanager.has_plugin("redfirst-listener"):
-            self.config.pluginmanager.register(_Listener(self), "redfirst-listener")
+        """Add the hooks that run for every test. A suite with no gate and no checker is spared them."""
+        from .runner.pictures import FailurePictures
+
+        plugins = self._config.pluginmanager
+        if not plugins.has_plugin("redfirst-pictures"):
+            plugins.register(FailurePictures(), "redfirst-pictures")
+            if self._reports_here:
+                plugins.register(_Forwarder(self))
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        return collection_path in (self.corpus_folder, self.hidden_folder) or None
+        return collection_path in (self._corpus_folder, self._hidden_folder) or None
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_make_collect_report(
         self, collector: pytest.Collector
     ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
         report = yield
-        self.collected[collector] = list(report.result)
+        self._config.stash[COLLECTED][collector] = list(report.result)
         return report
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
@@ -131,49 +137,39 @@ class Watch:
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         if callers := [item for item in items if "gate" in getattr(item, "fixturenames", ())]:
-            from .runner.collect.gates import mark_callers
+            from .runner.collect.selection import mark_callers
 
             mark_callers(callers)
-        if self.config.option.redfirst_defect:
-            from .runner.collect.gates import keep_only_gates_of
+        if self._config.option.redfirst_defect:
+            from .runner.collect.selection import keep_only_gates_of
 
-            keep_only_gates_of(self.config.option.redfirst_defect, self.config, items)
+            keep_only_gates_of(self._config.option.redfirst_defect, self._config, items)
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_finish(self, session: pytest.Session) -> None:
-        option, plugins = self.config.option, self.config.pluginmanager
+        option, plugins = self._config.option, self._config.pluginmanager
         if not sys.modules.keys().isdisjoint(_CHECKERS):
             self._listen()
-        if option.collectonly or getattr(option, "setuponly", False) or plugins.is_blocked(ENGINE):
+        is_taken = plugins.is_blocked(ENGINE) or plugins.has_plugin(ENGINE)
+        if option.collectonly or getattr(option, "setuponly", False) or is_taken:
             return
-        if any("red_first" in item.keywords for item in session.items) and not plugins.has_plugin(ENGINE):
-            from .runner.execute.engine import Engine
+        marked = [item for item in session.items if "red_first" in item.keywords]
+        if tests := [item for item in marked if item.get_closest_marker("red_first")]:
+            from .session.start import start_engine
 
-            plugins.register(Engine(session, self.collected, self.corpus, self.hidden_folder), ENGINE)
             self._listen()
+            start_engine(session, tests, self._hidden_folder)
 
 
-class _Listener:
-    """The hooks that run for every test. A suite with no gate and no checker is spared them."""
+class _Forwarder:
+    """Hands what a test's report carries to the reporter, which is loaded only if one carries anything."""
 
-    def __init__(self, watch: Watch) -> None:
-        from .runner.execute.pictures import drawn
-
-        self._watch, self._drawn = watch, drawn
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(
-        self, item: pytest.Item, call: pytest.CallInfo[None]
-    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        files = self._drawn(item, call) if call.when == "call" else {}
-        report = yield
-        if files:
-            report.__dict__["redfirst"] = {"files": files}
-        return report
+    def __init__(self, loader: Loader) -> None:
+        self._loader = loader
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if "redfirst" in report.__dict__ and self._watch.reports_here:
-            self._watch.reporter.receive(report)
+        if payload := report.__dict__.get(PAYLOAD):
+            self._loader.reporter.receive(payload)
 
 
 def _engine(request: pytest.FixtureRequest) -> Engine:

@@ -13,6 +13,8 @@ LONGEST_SILENCE = 15.0
 
 
 class Progress:
+    """Counts the steps of a long job, and announces the count at growing intervals."""
+
     def __init__(self, config: pytest.Config, gate: str, total: int) -> None:
         self._config, self._gate, self._total = config, gate, total
         self._done = 0

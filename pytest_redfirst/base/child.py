@@ -17,19 +17,19 @@ from typing import Any
 
 import pytest
 
-from .. import plugin
-from ..corpus.reading import Corpus
 from ..corpus.records import Artifact
 from ..errors import RedfirstError
 from ..old_code.child import quieten
 from ..old_code.protocol import gist
+from ..old_code.runner import CodeRunner
+from ..runner import COLLECTED, CORPUS, ENGINE
 from ..runner.collect import globs
-from ..runner.collect.gates import MarkerGate, Planner, calls_gate, parameters
+from ..runner.collect.gates import Planner, parameters
+from ..runner.collect.marks import calls_gate
 from ..runner.collect.options import filled
 from ..runner.execute.engine import Engine
-from ..runner.execute.gate_fixture import Calls, Gate
-from ..runner.execute.prover import ProofRequest, ProofResult, Prover
-from ..verdicts.proof import Verdict
+from ..runner.execute.prover import ProofRequest, ProofResult
+from ..verdicts.results import Verdict
 
 ORDERS, ANSWERS = "orders.json", "answers.jsonl"
 
@@ -53,7 +53,7 @@ class _Child:
     def __init__(self, config: pytest.Config, folder: Path) -> None:
         self.config, self._folder = config, folder
         self.orders: dict[str, Any] = json.loads((folder / ORDERS).read_bytes())
-        self.engine: _Engine | None = None
+        self.engine: _Strategy | None = None
         self._items: dict[str, pytest.Item] = {}
 
     @pytest.hookimpl(tryfirst=True)
@@ -75,9 +75,7 @@ class _Child:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_finish(self, session: pytest.Session) -> None:
-        watch = self.config.pluginmanager.get_plugin("redfirst-watch")
-        assert isinstance(watch, plugin.Watch)
-        planner, wanted = Planner(session.items, watch.collected), self.orders["tests"]
+        planner, wanted = Planner(session.items, self.config.stash[COLLECTED]), self.orders["tests"]
         for item in session.items:
             gates = planner.gates_of(item) if "red_first" in item.keywords else []
             for gate in gates:
@@ -88,8 +86,8 @@ class _Child:
             if faces_files and (wanted is None or item.nodeid in wanted):
                 self._items[item.nodeid] = item
         session.items[:] = self._items.values()
-        self.engine = _Engine(session, watch, self)
-        self.config.pluginmanager.register(self.engine, plugin.ENGINE)
+        self.engine = _Strategy(self)
+        self.config.pluginmanager.register(Engine(session, self.engine, CodeRunner), ENGINE)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -112,65 +110,36 @@ class _Child:
         self.write(finished=exitstatus not in (pytest.ExitCode.INTERRUPTED, pytest.ExitCode.INTERNAL_ERROR))
 
 
-class _Engine(Engine):
-    def __init__(self, session: pytest.Session, watch: plugin.Watch, child: _Child) -> None:
-        self.child = child
+class _Strategy:
+    failure_ends_test = False
+
+    def __init__(self, child: _Child) -> None:
+        self._child = child
         self.patterns: dict[str, str] = {}
         """Each gate's `candidate=`, with its parameters filled in."""
-        self._listed: set[str] = set()
-        super().__init__(session, watch.collected, watch.corpus, None)
-        self._prover = self._markers.prover = _Prover(session.config, watch.corpus, self)
 
-    def key_of(self, proving: ProofRequest[Any], running: pytest.Item) -> str:
-        assert self.held
-        gate: MarkerGate | None = next((m.gate for m in self._marked if m.gate.cases is proving.cases), None)
-        if gate and gate.candidate:
+    def prove(self, request: ProofRequest[Any], running: pytest.Item) -> ProofResult:
+        child = self._child
+        if request.candidate:
             with suppress(RedfirstError):
-                pattern = self.patterns[gate.key] = filled(gate.candidate, parameters(running))
-                if pattern not in self._listed:
-                    self._listed.add(pattern)
-                    files = globs.matches(
-                        gate.candidate, Path(self.child.orders["today"]), parameters(running)
-                    )
-                    self.child.write(listed=pattern, todays_files=[str(file) for file in files])
-        return gate.key if gate else self.held.entries[-1].key
-
-    def gate_fixture(self) -> Gate:
-        super().gate_fixture()
-        return Gate(_Unstoppable(self._calls))  # type: ignore[arg-type]
-
-
-class _Unstoppable:
-    """A call of `gate` that fails must not keep the later ones of its test from being heard."""
-
-    def __init__(self, calls: Calls) -> None:
-        self._calls = calls
-
-    def call(self, *arguments: Any) -> None:
-        with suppress(Exception, pytest.fail.Exception):
-            self._calls.call(*arguments)
-
-
-class _Prover(Prover):
-    def __init__(self, config: pytest.Config, corpus: Corpus, engine: _Engine) -> None:
-        super().__init__(config, corpus, None)
-        self._engine = engine
-        self._key = ""
-
-    def prove(self, gate: ProofRequest[Any], running: pytest.Item) -> ProofResult:
-        self._key = self._engine.key_of(gate, running)
-        return super().prove(gate, running)
-
-    def _face(
-        self, gate: ProofRequest[Any], cases: Sequence[Any], artifacts: list[Artifact], *_: Any
-    ) -> ProofResult:
-        child = self._engine.child
-        cases = [case for case in cases if gate.faces == "files" and not getattr(case, "skipped", False)]
-        for file in child.orders["hear"].get(self._key, ()):
-            child.write(heard=self._key, file=file, **_hearing(gate, cases, Path(file), artifacts))
-        if child.orders["hear"]:
-            return ProofResult(Verdict("empty", "A hearing has no use for the base's own candidate."))
-        return ProofResult(Verdict("proven"), faced=artifacts)
+                pattern = filled(request.candidate, parameters(running))
+                if pattern not in self.patterns.values():
+                    files = globs.matches(request.candidate, Path(child.orders["today"]), parameters(running))
+                    child.write(listed=pattern, todays_files=[str(file) for file in files])
+                self.patterns[request.key] = pattern
+        try:
+            artifacts = request.recorded(child.config.stash[CORPUS]())
+        except RedfirstError as error:
+            return ProofResult(Verdict("broken", str(error)))
+        rejected = [each for each in artifacts if each.role == "rejected"]
+        cases = [
+            case for case in request.cases if any(map(case.faces, rejected)) and request.faces == "files"
+        ]
+        for file in child.orders["hear"].get(request.key, ()):
+            child.write(heard=request.key, file=file, **_hearing(request, cases, Path(file), artifacts))
+        if child.orders["hear"] or not cases:
+            return ProofResult(Verdict("empty", "it faces no rejected artifact"))
+        return ProofResult(Verdict("skipped", "surveyed"), faced=artifacts)
 
 
 def _hearing(
@@ -181,7 +150,7 @@ def _hearing(
         return {"red": None, "why": "it is skipped"}
     doubts = []
     for case, trial in zip(
-        cases, gate.run(cases, Artifact(gate.options.defect, "accepted", file)), strict=True
+        cases, gate.run(cases, Artifact(gate.options.defect, "accepted", file), None), strict=True
     ):
         # `match=` says which red proves a gate, but any failed assertion fails a candidate.
         if trial["outcome"] == "red" or trial["cause"] == "other-reason":
@@ -197,7 +166,7 @@ def _doubt(gate: ProofRequest[Any], case: Any, artifacts: list[Artifact]) -> str
     """A red means nothing from a test that here fails on the base's own accepted artifacts too."""
     for artifact in artifacts:
         if artifact.role == "accepted" and case.faces(artifact):
-            [trial] = gate.run([case], artifact)
+            [trial] = gate.run([case], artifact, None)
             if trial["outcome"] != "green":
                 return f"it fails on its own accepted {artifact.name} too: {trial['message']}"
     return ""

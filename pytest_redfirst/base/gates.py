@@ -144,7 +144,7 @@ class _Comparison:
                 self._todays_files[answer["listed"]] = answer["todays_files"]
             elif "surveyed" in answer:
                 key, gate = answer["surveyed"], answer["gate"]
-                if gate["proof"] != "proven":
+                if gate["message"] != "surveyed":
                     why = gate["cases"][0]["message"] or gate["message"] or "it is skipped"
                     self._not_compared(self._name(gate["defect"]), gate["id"], why)
                     continue

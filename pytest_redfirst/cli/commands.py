@@ -27,6 +27,8 @@ _COMMANDS = {
 
 
 class _Refusal(click.ClickException):
+    """One of our errors, shown by click without a traceback."""
+
     def format_message(self) -> str:
         from ..text import inert
 
@@ -34,6 +36,8 @@ class _Refusal(click.ClickException):
 
 
 class _Commands(click.Group):
+    """Imports a command only when it is run, and turns our errors into messages."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from ..corpus import writing
-from ..corpus.candidates import last_candidate
+from ..corpus.last_run import last_candidate
 from ..corpus.names import did_you_mean, folded
 from ..corpus.reading import Corpus
 from ..corpus.records import Artifact, Defect, Role

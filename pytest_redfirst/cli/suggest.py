@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from ..breaker.validation.candidates import recorded_sources
-from ..corpus.candidates import last_candidate
+from ..corpus.last_run import last_candidate
 from ..corpus.names import suffix_of
 from ..corpus.reading import Corpus
 from ..corpus.records import Defect

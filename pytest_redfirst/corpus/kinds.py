@@ -10,6 +10,8 @@ from .. import signatures
 
 
 class _Kind(NamedTuple):
+    """A kind of file: its usual suffixes, and those of the signatures that mark it."""
+
     suffixes: str
     signed: Container[str]
 

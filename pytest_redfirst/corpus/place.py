@@ -15,6 +15,8 @@ _SPACED_BOX = re.compile(r"(?=.*\d\d)\d+( +\d+){3}")
 
 
 class Place(NamedTuple):
+    """Characters or a box, as `--where` gives them."""
+
     chars: str = ""
     box: tuple[int, int, int, int] | None = None
 

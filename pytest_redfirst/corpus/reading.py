@@ -27,6 +27,8 @@ _MISNAMED_RECORD = re.compile(r"(.+?)\.(records?(\.ya?ml)?(\.txt)?|ya?ml)")
 
 
 class Corpus:
+    """The folder of recorded artifacts, as it was when each defect was first asked for."""
+
     def __init__(self, folder: Path, root: Path) -> None:
         self.folder = folder
         self.root = root
@@ -85,9 +87,9 @@ def _entries(folder: Path) -> dict[str, os.DirEntry[str]]:
             for entry in listing:
                 if is_litter(entry.name):
                     continue
-                if (twin := entries.setdefault(folded(entry.name), entry)) is not entry:
+                if (other := entries.setdefault(folded(entry.name), entry)) is not entry:
                     raise CorpusError(
-                        f"{entry.path} and {twin.name} are one name on macOS and Windows. Rename one of them."
+                        f"{entry.path} and {other.name} are one name on macOS and Windows. Rename one."
                     )
     except OSError as error:
         raise CorpusError(f"{folder} cannot be read as a folder: {error.strerror}.") from None

@@ -19,6 +19,8 @@ PENDING_SUFFIX = ".record.pending"
 
 
 class Remark(NamedTuple):
+    """Why and when an artifact was retired, or rejected again."""
+
     reason: str
     date: str = ""
     mistake: bool = False
@@ -31,9 +33,14 @@ class Pin(NamedTuple):
     path: Path
     sha256: str
 
+    def equals(self, file: Path) -> bool:
+        return file.is_file() and storage.digest(file) == self.sha256
+
 
 @dataclass(eq=False)
 class Artifact:
+    """A recorded file or folder, with what its record says of it."""
+
     defect: str
     role: Role
     path: Path
@@ -56,6 +63,10 @@ class Artifact:
     @cached_property
     def name(self) -> str:
         return self.path.name
+
+    @cached_property
+    def is_folder(self) -> bool:
+        return self.path.is_dir()
 
     @property
     def live(self) -> bool:
@@ -118,6 +129,8 @@ class Artifact:
 
 @dataclass(eq=False)
 class Defect:
+    """One class of fault: a folder of the corpus, with its artifacts and decisions."""
+
     name: str
     folder: Path
     description: str = ""
@@ -161,10 +174,10 @@ class Defect:
         try:
             for artifact in self.live():
                 artifact.verify()
-                twin = first_with.setdefault(artifact.sha256, artifact)
-                if twin.role != artifact.role:
+                other = first_with.setdefault(artifact.sha256, artifact)
+                if other.role != artifact.role:
                     return (
-                        f"{twin.path} and {artifact.path} have the same bytes, so one file is both rejected "
+                        f"{other.path} and {artifact.path} have the same bytes, so one file is both rejected "
                         "and accepted. Retire the wrong one with `redfirst retire`."
                     )
             for pin in {pin for artifact in self.live() for pin in artifact.pins}:

@@ -19,6 +19,8 @@ from .records import RECORD_SUFFIX, Artifact, Defect, Role
 
 
 class Added(NamedTuple):
+    """What recording an artifact came to."""
+
     artifact: Artifact
     changed: bool
     """False if these bytes were already on record and nothing was written."""
@@ -53,13 +55,13 @@ def add(
         before = editor.corpus.find(defect_name)
         defect = before or Defect(defect_name, corpus.folder / defect_name)
         record = {"reason": "", "date": _today(), "sha256": sha256, **fields}
-        twin = _twin(defect, role, sha256)
+        known = _already_recorded(defect, role, sha256)
         if record.get("replaces"):
-            record["replaces"] = _stale(defect, role, record["replaces"], twin).name
-        if twin:
-            if not (changes := _news(editor, twin, record, again)):
-                return Added(twin, False, before)
-            return Added(read_artifact(defect, role, twin.path, editor.amend(twin, changes)), True, before)
+            record["replaces"] = _stale(defect, role, record["replaces"], known).name
+        if known:
+            if not (changes := _news(editor, known, record, again)):
+                return Added(known, False, before)
+            return Added(read_artifact(defect, role, known.path, editor.amend(known, changes)), True, before)
         if again and not defect.rejections:
             record["again"] = [{"reason": "The same complaint was made before", "date": _today()}]
         stored = stored_name(PurePath(name or source.resolve().name), sha256, is_folder=source.is_dir())
@@ -140,41 +142,43 @@ def _check_source(corpus: Corpus, source: Path) -> None:
         raise CorpusError(f"{source} holds no files, so nothing was recorded.")
 
 
-def _twin(defect: Defect, role: Role, sha256: str) -> Artifact | None:
+def _already_recorded(defect: Defect, role: Role, sha256: str) -> Artifact | None:
     """The artifact that already has these bytes in this role."""
-    twins = [
+    alike = [
         each for each in defect.artifacts if (each.live or each.recorded_sha256) and each.sha256 == sha256
     ]
-    for other in twins:
+    for other in alike:
         if other.live and other.role != role:
             retire = command("redfirst", "retire", defect.name, other.name, "--mistake", "--reason", "...")
             raise CorpusError(
                 f"These bytes are {other.role}: {other.path}. If that was wrong, first run: {retire}"
             )
-    return next((each for each in twins if each.role == role), None)
+    return next((each for each in alike if each.role == role), None)
 
 
-def _stale(defect: Defect, role: Role, name: str, twin: Artifact | None) -> Artifact:
+def _stale(defect: Defect, role: Role, name: str, known: Artifact | None) -> Artifact:
     stale = defect.artifact(f"{role}/{name}")
-    if twin:
-        raise CorpusError(f"These bytes are already on record as {twin.name}, so they can replace nothing.")
+    if known:
+        raise CorpusError(f"These bytes are already on record as {known.name}, so they can replace nothing.")
     if stale.role != role or not stale.live:
         raise CorpusError(f"{stale.name} is not a live {role} artifact, so it cannot be replaced.")
     return stale
 
 
-def _news(editor: Editor, twin: Artifact, record: Mapping[str, Any], again: bool) -> dict[str, Any]:
+def _news(editor: Editor, known: Artifact, record: Mapping[str, Any], again: bool) -> dict[str, Any]:
     """What is to be added to the record of known bytes."""
-    twin.verify()
-    old = editor.fields(twin)
+    known.verify()
+    old = editor.fields(known)
     changes = (
-        {key: value for key, value in record.items() if value and not old.get(key)} if not twin.record else {}
+        {key: value for key, value in record.items() if value and not old.get(key)}
+        if not known.record
+        else {}
     )
-    if record.get("where") and not twin.where:
+    if record.get("where") and not known.where:
         changes["where"] = record["where"]
-    if twin.retired:
+    if known.retired:
         if "retired" not in old:
-            raise CorpusError(f"These bytes are on record as {twin.name}. {twin.retired.reason}.")
+            raise CorpusError(f"These bytes are on record as {known.name}. {known.retired.reason}.")
         changes |= {"retired": None, "revived": [*_listed(old, "revived"), *_listed(old, "retired")]}
     if again:
         changes["again"] = [*_listed(old, "again"), {"reason": record["reason"], "date": _today()}]

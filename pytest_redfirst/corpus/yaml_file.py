@@ -122,7 +122,8 @@ def _document(data: bytes) -> object:
 
     open_nodes: list[list[Any]] = [[]]
     event: Any
-    for event in iter(yaml.CBaseLoader(data).get_event, None):
+    # PyYAML has its C parser only where it was built with libyaml.
+    for event in yaml.parse(data, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
         kind = type(event).__name__
         if kind == "ScalarEvent":
             is_null = not event.style and event.value in ("~", "null", "Null", "NULL")

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from ..plugin import ENGINE, Watch
+from ..runner import COLLECTED, CORPUS, ENGINE
 from ..runner.collect.gates import Planner
 from ..runner.execute.trials import TrialRunner
 from ..verdicts.results import Trial, error_trial
@@ -76,16 +76,16 @@ class Child:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
-        watch: Watch = self._config.pluginmanager.get_plugin("redfirst-watch")  # type: ignore[assignment]
-        collected = [each for nodes in watch.collected.values() for each in nodes]
+        tree, corpus = self._config.stash[COLLECTED], self._config.stash[CORPUS]()
+        collected = [each for nodes in tree.values() for each in nodes]
         tests = {
             (str(item.path), case_label(item, self._config.rootpath)): item
             for item in (*collected, *session.items)
             if isinstance(item, pytest.Function)
         }
         planner, runner = (
-            Planner(list(tests.values()), watch.collected),
-            TrialRunner(self._config, watch.corpus),
+            Planner(list(tests.values()), tree),
+            TrialRunner(self._config, corpus),
         )
         # A file that could not be collected has its own error, which must not fall on the other files' gates.
         self._tell([], blames_imports=not self._uncollected)

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..corpus.candidates import KEPT
+from ..corpus.last_run import KEPT
 from ..text import counted, inert, one_line
 from ..verdicts.problems import Notice, Problem
 from ..verdicts.results import (

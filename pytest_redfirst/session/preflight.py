@@ -31,7 +31,7 @@ def check(config: pytest.Config, corpus: Corpus, hidden: Corpus | None) -> None:
 
 
 def _check_hidden(hidden: Corpus, given: str) -> None:
-    from ..runner.execute.hidden import DAMAGED
+    from ..verdicts.hidden import DAMAGED
 
     try:
         defects = [hidden.defect(name) for name in hidden.names()] if given else []
@@ -47,12 +47,12 @@ def _check_hidden(hidden: Corpus, given: str) -> None:
 
 
 def _check_debugged(corpus: Corpus, name: str) -> None:
-    from ..runner.execute.debug import is_named
+    from ..runner.execute.debug import chosen
 
     artifacts = []
     for defect in corpus.names():
         with suppress(CorpusError):
             artifacts += corpus.defect(defect).live()
-    if not any(is_named(artifact, name) for artifact in artifacts):
+    if not chosen(name, artifacts):
         hint = did_you_mean(name, [artifact.name for artifact in artifacts])
         raise CorpusError(f"--redfirst-debug: no live artifact is named {name!r}.{hint}")

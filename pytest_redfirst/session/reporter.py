@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 import json
 import os
 import sys
@@ -10,17 +9,17 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import pytest
 
-from ..corpus import candidates, state
+from ..corpus import last_run, state
 from ..corpus.names import folded
 from ..corpus.reading import Corpus
 from ..errors import RedfirstError
 from ..report.assembly import assemble, merged_gates
 from ..report.model import Report
 from ..report.terminal import Page
+from ..runner.payload import Payload, save_files
 from ..text import inert
 from ..verdicts.problems import Notice, Problem, run_problem
 from ..verdicts.results import GateResult
@@ -31,6 +30,10 @@ _FINISHED = (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.N
 
 
 class Reporter:
+    """Takes the results off the tests' reports. When the run ends it starts the comparison with the base,
+    assembles the report, and hands that to each output that was asked for.
+    """
+
     def __init__(self, config: pytest.Config, corpus: Corpus, hidden_folder: Path | None) -> None:
         self._config, self._option, self._corpus = config, config.option, corpus
         self._hidden = Corpus(hidden_folder, corpus.root) if hidden_folder else None
@@ -38,6 +41,7 @@ class Reporter:
         self._parts: dict[str, list[GateResult]] = {}
         self._hidden_right: dict[str, set[str]] = {}
         self._problems: list[Problem] = []
+        self._notices: list[Notice] = []
         self._report: Report | None = None
         self._started = time.monotonic()
 
@@ -47,54 +51,56 @@ class Reporter:
         except RedfirstError as error:
             raise pytest.UsageError(inert(str(error))) from None
 
-    def receive(self, report: pytest.TestReport) -> None:
-        payload: dict[str, Any] = report.__dict__["redfirst"]
-        for part in payload.get("gates", ()):
+    def receive(self, payload: Payload) -> None:
+        for part in payload["gates"]:
             self._parts.setdefault(part["key"], []).append(part["gate"])
             self._hidden_right.setdefault(folded(part["gate"]["defect"]), set()).update(part["hidden"])
         # A read-only checkout costs the pictures and the note of the run, and nothing else.
         with suppress(OSError):
-            for name, data in payload.pop("files", {}).items():
-                path = state.folder(self._corpus.root).parent / name
-                path.parent.mkdir(exist_ok=True)
-                path.write_bytes(base64.b64decode(data))
+            if payload["files"]:
+                save_files(payload, state.folder(self._corpus.root).parent)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.failed and report.when not in ("setup", "call", "teardown"):
             self._problems.append(run_problem(f"A worker crashed in {report.nodeid}."))
 
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
-        files = {kind: getattr(self._option, f"redfirst_{kind}") for kind in ("json", "markdown", "html")}
+        # The most likely to fail comes first and the JSON last, so that it tells of any failure before it.
+        files = {kind: getattr(self._option, f"redfirst_{kind}") for kind in ("html", "markdown", "json")}
         is_asked_for = self._is_strict or self._hidden or self._option.redfirst_report or any(files.values())
         if not (self._parts or is_asked_for):
             return
-        if exitstatus not in _FINISHED:
+        is_finished = exitstatus in _FINISHED
+        if not is_finished:
             self._problems.append(run_problem("The run did not finish, so some gates may not have run."))
         gates = merged_gates(self._corpus, self._parts)
-        ref = self._option.redfirst_base
-        notices: list[Notice] = []
-        if ref is not None and exitstatus in _FINISHED:
+        if self._option.redfirst_base is not None and is_finished:
             from .. import base
 
-            problems, notices = base.compare(self._config, self._corpus, ref, gates)
+            problems, notices = base.compare(self._config, self._corpus, self._option.redfirst_base, gates)
             self._problems += problems
-        report = self._report = assemble(
+            self._notices += notices
+        report = self._assembled(gates)
+        with suppress(OSError):
+            self._remember(report, is_finished)
+        for kind, name in files.items():
+            if name and not self._write(name, self._renderer(kind)(report)):
+                report = self._assembled(gates)
+        self._report = report
+        if report["problems"] and is_finished:
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+    def _assembled(self, gates: list[GateResult]) -> Report:
+        return assemble(
             self._corpus,
             gates,
             strict=self._is_strict,
-            base=ref,
+            base=self._option.redfirst_base,
             hidden=self._hidden,
             hidden_right=self._hidden_right,
             problems=self._problems,
-            notices=notices,
+            notices=self._notices,
         )
-        with suppress(OSError):
-            self._remember(report, exitstatus in _FINISHED)
-        for kind, name in files.items():
-            if name:
-                self._write(name, self._renderer(kind), report)
-        if report["problems"] and exitstatus in _FINISHED:
-            session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
     def _renderer(self, kind: str) -> Callable[[Report], str]:
         if kind == "markdown":
@@ -108,43 +114,41 @@ class Reporter:
             return lambda report: html.render(report, self._corpus, self._config.pluginmanager, seconds)
         return lambda report: json.dumps(report) + "\n"
 
-    def _write(self, name: str, render: Callable[[Report], str], report: Report) -> None:
+    def _write(self, name: str, text: str) -> bool:
         path = self._config.invocation_params.dir / Path(name).expanduser()
-        text = render(report)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8", errors="backslashreplace")
         except OSError as error:
-            report["ok"] = False
-            report["problems"].append(run_problem(f"{path} cannot be written: {error.strerror}."))
+            self._problems.append(run_problem(f"{path} cannot be written: {error.strerror}."))
+            return False
+        return True
 
     def _remember(self, report: Report, is_finished: bool) -> None:
         """Leave the note that `reject` and the agents' hooks read."""
-        judged: dict[str, list[dict[str, str]]] = {}
+        notes: dict[str, last_run.DefectNote] = {}
         for gate in report["gates"]:
-            judged.setdefault(gate["defect"], []).extend(
+            notes.setdefault(gate["defect"], {"candidates": []})["candidates"] += [
                 {"test": case["id"], "path": case["path"], "sha256": case["sha256"]}
                 for case in gate["cases"]
                 if case["sha256"]
-            )
-        note: dict[str, dict[str, Any]] = {
-            name: {"candidates": each} for name, each in judged.items() if name
-        }
+            ]
+        notes.pop("", None)
         # Only our own commands, which name no defect in this way, are known to have selected every gate.
         is_whole = self._option.redfirst_defect == ""
         for shown in report["defects"]:
-            if is_finished and (is_whole or shown["name"] in note):
+            if is_finished and (is_whole or shown["name"] in notes):
                 defect = self._corpus.defect(shown["name"])
-                note[shown["name"]] = {
-                    "candidates": judged.get(shown["name"], []),
+                notes[defect.name] = {
+                    "candidates": notes[defect.name]["candidates"] if defect.name in notes else [],
                     "rejections": defect.rejections,
                     "live": sorted(artifact.sha256 for artifact in defect.live("rejected")),
                     "validated": validated(defect),
                     "stage": shown["stage"],
                     "recommendation": shown["recommendation"],
                 }
-        if note:
-            candidates.remember(self._corpus.root, note)
+        if notes:
+            last_run.remember(self._corpus.root, notes)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if (report := self._report) is None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
 from ..measurement import Measurement
 
@@ -18,6 +18,14 @@ Candidate = Literal["passed", "failed", "skipped", "not-run"]
 FAILED_PROOFS = ("blind", "too-strict", "empty", "broken")
 
 
+class Verdict(NamedTuple):
+    """A gate's proof and, unless it is proven, what is wrong and what to do about it."""
+
+    proof: Proof
+    message: str = ""
+    advice: str = ""
+
+
 class Observed(TypedDict):
     """What the checkers said in one run. The dicts hold the fields of Measurement, Finding and Span."""
 
@@ -29,20 +37,26 @@ class Observed(TypedDict):
     """The paths that the run asked to compare with, from the project's root; "" for one that is no file."""
 
 
-class Trial(Observed):
-    """One case of a gate on one recorded artifact."""
+class Judgement(Observed):
+    """What a run on a recorded artifact came to."""
 
     outcome: Outcome
     cause: Cause
     """Why the outcome is an error."""
 
 
-class SitedTrial(Trial):
+class Trial(Judgement):
+    """One case of a gate on one recorded artifact. What it adds is for the rules, and is in no report."""
+
     site: int
-    """Equal for reds that came from the same lines. The prover takes it off."""
+    """Equal, within a process, for reds that came from the same lines."""
+    raised: str
+    """The type of an exception from the test's call that was no assertion of the gate's own."""
+    has_baseline: bool
+    """Whether a snapshot plugin compared something."""
 
 
-class ArtifactResult(Trial):
+class ArtifactResult(Judgement):
     """A gate on one recorded artifact: the trial that decided, and every case that was red."""
 
     name: str
@@ -61,6 +75,8 @@ class CaseResult(Observed):
 
 
 class HiddenCounts(TypedDict):
+    """All that is told of a run on hidden examples."""
+
     rejected: int
     caught: int
     accepted: int
@@ -68,6 +84,8 @@ class HiddenCounts(TypedDict):
 
 
 class GateResult(TypedDict):
+    """A gate's proof, and what its tests made of the candidate."""
+
     id: str
     defect: str
     faces: Literal["files", "code"]
@@ -92,7 +110,14 @@ def unobserved(message: str = "") -> Observed:
 
 
 def error_trial(cause: Cause, message: str) -> Trial:
-    return {**unobserved(message), "outcome": "error", "cause": cause}
+    return {
+        **unobserved(message),
+        "outcome": "error",
+        "cause": cause,
+        "site": 0,
+        "raised": "",
+        "has_baseline": False,
+    }
 
 
 def closest(measurements: Iterable[Mapping[str, Any]]) -> Measurement | None:

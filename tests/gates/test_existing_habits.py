@@ -134,7 +134,7 @@ def test_a_full_disk_breaks_the_gate_and_not_the_run(project, monkeypatch, faili
             raise OSError(28, "No space left on device")
         copy(source, target)
 
-    monkeypatch.setattr(content, "copy", fill_up)
+    monkeypatch.setattr(storage, "copy", fill_up)
     project.tests(GATE.format("'teh'"))
     run = project.pytest()
     assert (run.outcomes, "No space left" in run.text) == ({"failed": 1}, True)

@@ -133,18 +133,3 @@ def test_our_fixtures_refuse_to_work_outside_a_gate(project, name):
     run = project.pytest()
     assert run.outcomes == {"failed": 1}
     assert "outside a gate" in run.text
-
-
-@pytest.mark.parametrize("match", [None, "contained here"])
-def test_only_the_first_reds_get_pytests_long_comparison_unless_match_may_need_it(project, match):
-    project.drop("typo", "rejected", **{f"page-{n:03}": f"teh {n}" for n in range(60)})
-    project.tests(f"""
-        def spelt(path): assert "teh" not in path.read_text()
-        def test_it(gate): gate.using(match={match!r})("typo", spelt, b"teh candidate")
-    """)
-    [gate] = project.pytest().gates
-    messages = [each["message"] for each in gate["artifacts"]]
-    assert gate["proof"] == "proven"
-    assert all(message.startswith("assert 'teh' not in") for message in messages)
-    assert ("contained here" in messages[1], "contained here" in messages[-1]) == (True, bool(match))
-    assert "contained here" in gate["cases"][0]["message"]

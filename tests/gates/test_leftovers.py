@@ -17,8 +17,7 @@ USES_UP = """
             assert typo not in path.read_text()
 """
 STYLES = {
-    "bare": f"{MARKER}\n    def test_it(artifact): check(artifact)",
-    "fixture": f"{MARKER}\n    def test_it(artifact, caplog): check(artifact)",
+    "marker": f"{MARKER}\n    def test_it(artifact, tmp_path): check(artifact)",
     "gate": "def test_it(gate): gate('typo', check, 'build/page.txt')",
     "cases": f"""{MARKER}
     @pytest.mark.parametrize("looks", [True, False])
@@ -125,10 +124,10 @@ def test_each_assertion_that_was_red_is_tried_again(project):
     assert "was red on first.txt" in run.text
 
 
-@pytest.mark.parametrize("style", ["bare", "fixture", "gate"])
+@pytest.mark.parametrize("style", ["marker", "gate"])
 def test_one_artifacts_warning_filter_does_not_make_the_next_red(project, style):
     project.drop("typo", "rejected", second="recieve")
-    test = STYLES[style].replace("caplog", "tmp_path").replace('txt")', 'txt", raises=UserWarning)')
+    test = STYLES[style].replace('txt")', 'txt", raises=UserWarning)')
     project.tests(f"""
     import warnings
     def check(path):
@@ -140,9 +139,9 @@ def test_one_artifacts_warning_filter_does_not_make_the_next_red(project, style)
     assert project.pytest("-W", "default").verdicts == [("blind", "not-run")]
 
 
-@pytest.mark.parametrize("style", ["bare", "hosted", "fixture", "gate"])
+@pytest.mark.parametrize("style", ["marker", "gate"])
 def test_a_body_that_an_expected_red_cut_short_harms_no_later_test(project, style):
-    test = STYLES.get(style) or STYLES["fixture"].replace("caplog", "tmp_path")
+    test = STYLES[style]
     project.tests(f"""
     import gc, os
     def check(path):

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from ..installed import require
+
 GATES = """
     gated = red_first("typo", candidate="page.txt")
 
@@ -64,7 +66,7 @@ def test_a_hook_that_misses_the_fixtures_of_a_refused_test_does_not_end_the_run(
 
 
 def test_allure_gets_one_result_for_each_test_and_nothing_of_a_proof(project):
-    pytest.importorskip("allure_pytest")
+    require("allure_pytest")
     project.tests(
         """
         import allure

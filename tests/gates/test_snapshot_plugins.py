@@ -1,9 +1,10 @@
 """A proof never writes a baseline, and the lack of one is never red."""
 
-import importlib.util
 from typing import NamedTuple
 
 import pytest
+
+from ..installed import require
 
 
 class Style(NamedTuple):
@@ -73,8 +74,7 @@ def judged(text):
 @pytest.mark.parametrize("name", STYLES)
 def test_a_snapshot_test_as_a_gate(project, name):
     style = STYLES[name]
-    if not importlib.util.find_spec(style.module):
-        pytest.skip(f"{style.module} is not installed")
+    require(style.module)
     project.drop("typo", "rejected", first="WRONG")
     project.tests(PRELUDE + style.test)
 

@@ -1,9 +1,10 @@
 """Each style, plugin and option, with a sound gate, a blind one, a crash and a bad candidate."""
 
-import importlib.util
 from textwrap import dedent
 
 import pytest
+
+from ..installed import require
 
 PRELUDE = """
 import unittest
@@ -84,8 +85,7 @@ def needs(plugin):
     """The plugins to load for it."""
     if plugin is None or (plugin == "subtests" and pytest.version_tuple >= (9,)):
         return []
-    if not importlib.util.find_spec(MODULES.get(plugin, f"pytest_{plugin}")):
-        pytest.skip(f"{plugin} is not installed")
+    require(MODULES.get(plugin, f"pytest_{plugin}"))
     return [plugin]
 
 
@@ -241,7 +241,7 @@ def test_a_run_with_no_gate_loads_nothing_of_ours_but_the_entry_point(project):
         import sys
         def test_it():
             ours = {name.partition(".")[2] for name in sys.modules if name.startswith("pytest_redfirst")}
-            assert ours == {"", "plugin", "hookspecs", "corpus"}
+            assert ours == {"", "plugin", "hookspecs", "corpus", "runner"}
             assert not {"yaml", "numpy", "PIL", "fontTools", "click", "jinja2"} & set(sys.modules)
         """,
     )

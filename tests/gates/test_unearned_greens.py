@@ -5,10 +5,8 @@ import pytest
 MARKER = '@red_first("typo", candidate="build/page.txt")'
 
 
-@pytest.fixture(autouse=True, params=["bare", "a clone for each artifact"])
-def corpus(project, request):
-    if request.param != "bare":
-        project.write("conftest.py", "def pytest_runtest_setup(): pass")
+@pytest.fixture(autouse=True)
+def corpus(project):
     project.drop("typo", "rejected", first="teh end")
     project.write("build/page.txt", "the end")
     project.write("build/page.ok", "")
@@ -211,7 +209,7 @@ def test_a_missing_candidate_fails_after_the_proof(project, candidate):
     assert f"The candidate {candidate} does not exist" in run.text
 
 
-@pytest.mark.parametrize("mark", ["xfail", "xfail(run=False)"])
+@pytest.mark.parametrize("mark", ["xfail()", "xfail(run=False)"])
 def test_xfail_excuses_a_candidate(project, mark):
     project.write("build/page.txt", "teh start")
     project.tests(

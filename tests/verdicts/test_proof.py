@@ -10,7 +10,7 @@ from pytest_redfirst import red_first
 from pytest_redfirst.corpus.records import Artifact, Defect
 from pytest_redfirst.runner.collect.options import Options
 from pytest_redfirst.runner.execute.prover import ProofRequest, Prover
-from pytest_redfirst.verdicts.results import unobserved
+from pytest_redfirst.verdicts.results import error_trial
 
 pytestmark = red_first("unearned-proof", together=True)
 
@@ -44,17 +44,17 @@ def prove(table, selected, *, reports_once=False):
 
     reported = set()
 
-    def run(group, artifact):
+    def run(group, artifact, _):
         did = [
             "green" if (case.id, artifact) in reported else artifacts[artifact][int(case.id)]
             for case in group
         ]
         reported.update((case.id, artifact) for case in group if reports_once)
         pairs = [TRIALS[each] for each in did]
-        return [{**unobserved(), "outcome": outcome, "cause": cause} for outcome, cause in pairs]
+        return [{**error_trial(cause, ""), "outcome": outcome} for outcome, cause in pairs]
 
-    prover = Prover(None, SimpleNamespace(find=lambda _: defect), None)
-    return prover.prove(ProofRequest("gate", Options("d"), "files", cases, lambda: cases, run), None)
+    prover = Prover(None, SimpleNamespace(find=lambda _: defect, root=Path()), None)
+    return prover.prove(ProofRequest("gate", "gate", Options("d"), "files", cases, lambda: cases, run), None)
 
 
 def is_green_on_the_accepted(table, case):

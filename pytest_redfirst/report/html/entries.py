@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ...corpus.candidates import KEPT
+from ...corpus.last_run import KEPT
 from ...corpus.names import folded
 from ...verdicts.results import CaseResult, GateResult, Observed, gate_failed
 from ..model import DefectReport, RecordedArtifact, Report

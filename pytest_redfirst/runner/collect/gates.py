@@ -10,23 +10,21 @@ from typing import Any
 
 import pytest
 
-from ...corpus.names import did_you_mean, folded
+from ...corpus.names import did_you_mean
 from ...corpus.records import Artifact
 from ...errors import GateError, RedfirstError
 from ..compat import internals
 from ..compat.internals import CloneFactory, Node
 from .globs import CANDIDATE_PARAMETER
+from .marks import CALLS_GATE
 from .options import Options, filled, name_filter
 
 Collected = Mapping[pytest.Collector, Sequence[pytest.Item | pytest.Collector]]
 
-# Put on the tests that take the `gate` fixture, so that `-m red_first` selects them.
-_CALLS_GATE = pytest.mark.red_first.with_args(fixture="gate")
-
 
 @dataclass(eq=False)
 class Case:
-    """One test of a gate."""
+    """One test of a gate, whether or not it was selected to run."""
 
     factory: CloneFactory
     selected: bool
@@ -47,6 +45,8 @@ class Case:
 
 @dataclass(eq=False)
 class MarkerGate:
+    """The tests that one marker makes into one gate, because they share a candidate."""
+
     id: str
     key: str
     """Tells apart the gates that stacked markers make of one test."""
@@ -57,13 +57,19 @@ class MarkerGate:
     """The fixture in whose place recorded files arrive. A gate without one faces code."""
     candidate: str | None = None
     cases: list[Case] = field(default_factory=list)
-    kin: list[Case] = field(default_factory=list)
+    siblings: list[Case] = field(default_factory=list)
     """The cases of the same marker, whatever their candidate."""
     mistake: str = ""
     """What is wrong with the marker."""
 
 
 class Planner:
+    """Groups marked tests into gates.
+
+    It works from the tests as they were collected, before `-k` or a node id left some out, so that a gate has
+    the same cases under any selection. Parameters on which the candidate depends split a test into gates.
+    """
+
     def __init__(self, selected: Sequence[pytest.Item], collected: Collected) -> None:
         self._selected = {item.nodeid: item for item in selected}
         self._collected = collected
@@ -73,7 +79,7 @@ class Planner:
     def gates_of(self, item: pytest.Item) -> list[MarkerGate]:
         gates = []
         for depth, (node, mark) in enumerate(reversed(list(item.iter_markers_with_node("red_first")))):
-            if mark is _CALLS_GATE.mark:
+            if mark is CALLS_GATE.mark:
                 continue
             together = mark.kwargs.get("together") is True and node is not item
             owner = node if together else item
@@ -127,17 +133,19 @@ class Planner:
         if candidate and not options.load:
             loads = (mark.kwargs.get("load") for mark in item.iter_markers("red_first"))
             options = replace(options, load=next(filter(callable, loads), None))
-        kin: list[Case] = []
+        siblings: list[Case] = []
         gates: dict[object, MarkerGate] = {}
         labels: dict[MarkerGate, str] = {}
         for test in tests:
             deciding = _deciding_parameters(test, fixture, candidate)
             identity = tuple((name, _identity(value)) for name, value in deciding.items())
             if identity not in gates:
-                gate = gates[identity] = MarkerGate("", "", owner, options, fixture, candidate, kin=kin)
+                gate = gates[identity] = MarkerGate(
+                    "", "", owner, options, fixture, candidate, siblings=siblings
+                )
                 labels[gate] = "-".join(_label(value, len(gates)) for value in deciding.values())
             lets_through = name_filter(options.only, parameters(test))
-            kin.append(
+            siblings.append(
                 Case(
                     CloneFactory(test),
                     test.nodeid in self._selected,
@@ -145,7 +153,7 @@ class Planner:
                     lets_through,
                 )
             )
-            gates[identity].cases.append(kin[-1])
+            gates[identity].cases.append(siblings[-1])
             if fixture == "artifact" and "artifact" in test.fixturenames:
                 # Last, so that any fixture that builds the candidate has run.
                 test.fixturenames.sort(key="artifact".__eq__)
@@ -164,28 +172,6 @@ def parameters(item: pytest.Item) -> Mapping[str, Any]:
 def is_ours(item: pytest.Function, fixture: str) -> bool:
     """Suites have their own fixtures called `gate` and `artifact`, and those stay theirs."""
     return any(each.func.__module__ == "pytest_redfirst.plugin" for each in _used_definitions(item, fixture))
-
-
-def mark_callers(items: Sequence[pytest.Item]) -> None:
-    for item in items:
-        if isinstance(item, pytest.Function) and is_ours(item, "gate"):
-            item.add_marker(_CALLS_GATE)
-
-
-def calls_gate(item: pytest.Item) -> bool:
-    return any(mark is _CALLS_GATE.mark for mark in item.own_markers)
-
-
-def keep_only_gates_of(defect: str, config: pytest.Config, items: list[pytest.Item]) -> None:
-    """Tests that call `gate` stay too: which defect they name is known only once they run."""
-
-    def is_kept(item: pytest.Item) -> bool:
-        marks = item.iter_markers("red_first")
-        named = [folded(str(name)) for mark in marks for name in (*mark.args, mark.kwargs.get("defect"))]
-        return calls_gate(item) or folded(defect) in named
-
-    config.hook.pytest_deselected(items=[item for item in items if not is_kept(item)])
-    items[:] = filter(is_kept, items)
 
 
 def _without_parameters(item: pytest.Item) -> str:

@@ -21,6 +21,8 @@ _PARAMETER = re.compile(r"\{(\w+)\}")
 
 @dataclass(frozen=True)
 class Options:
+    """The defect and the options of one marker, or of one call of `gate`."""
+
     defect: str
     candidate: str | None = None
     fixture: str | None = None

@@ -13,7 +13,7 @@ from .internals import CloneFactory, Definition
 
 
 class Dependents:
-    """A plugin that notes what each fixture of a wider scope asks for, `getfixturevalue` included."""
+    """Notes what each wider fixture asks for, so that those built from an artifact can be torn down."""
 
     def __init__(self) -> None:
         self._live: dict[Definition, tuple[Any, set[str]]] = {}
@@ -49,11 +49,11 @@ class Dependents:
             names |= {definition.argname for definition in found}
 
         if stale:
-            return internals.as_teardown(test.clone(), lambda: self.release([*own, *stale]))
-        self.release(own)
+            return internals.as_teardown(test.clone(), lambda: self._release([*own, *stale]))
+        self._release(own)
         return None
 
-    def release(self, definitions: Iterable[Definition]) -> None:
+    def _release(self, definitions: Iterable[Definition]) -> None:
         """Tear down those of them that are live, the last first."""
         with ExitStack() as last_first:
             for definition in definitions:

@@ -1,4 +1,4 @@
-"""The one module that touches pytest's private API.
+"""What a proof needs of pytest's private API. `requirements` checks that it is there before this is imported.
 
 pytest has no public way to run a test again unseen, to give one run another value for a fixture, or to finish
 a fixture early. A proof needs all three. tox runs the tests on the oldest and the newest supported pytest.
@@ -14,20 +14,19 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from _pytest.assertion import util as assertions
+from _pytest.junitxml import xml_key
 from _pytest.nodes import Node
 from _pytest.runner import runtestprotocol
 from _pytest.skipping import evaluate_skip_marks
-from _pytest.tmpdir import tmppath_result_key
 
-__all__ = ["Node", "runtestprotocol"]
+__all__ = ["Node", "runtestprotocol", "xml_key"]
 
 Definition = pytest.FixtureDef[Any]
 _OF_ONE_RUN = ("_obj", "_instance")
 
 
 class CloneFactory:
-    """A test as it was collected, from which fresh items with its node id are made."""
+    """Makes clones of a test: fresh items with its node id, in the state in which it was collected."""
 
     def __init__(self, item: pytest.Function) -> None:
         self.item = item
@@ -61,16 +60,6 @@ def without_tracebacks(item: pytest.Item) -> None:
     item.__dict__["repr_failure"] = item.__dict__["_repr_failure_py"] = lambda *_, **__: ""
 
 
-def omit_comparisons(patch: pytest.MonkeyPatch) -> None:
-    """A failed `assert` then shows its operands, without the diff of them."""
-    patch.setattr(assertions, "_reprcompare", None)
-
-
-def raised_in_unittest(item: pytest.Item) -> list[BaseException]:
-    """unittest's failures wait on the item until the report is made."""
-    return [excinfo.value for excinfo in getattr(item, "_excinfo", None) or ()]
-
-
 def forget_failure(item: pytest.Item, call: pytest.CallInfo[None]) -> None:
     call.excinfo = call._result = None
     item.__dict__.pop("_excinfo", None)
@@ -85,8 +74,8 @@ def is_skipped(item: pytest.Function) -> bool:
         return False
 
 
-class Relay:
-    """Stands in for an item's hooks: the named ones are replaced, and the others pass through."""
+class HookProxy:
+    """Stands in for an item's `ihook`. The named hooks are replaced, and the others pass through."""
 
     def __init__(self, item: pytest.Item, **replaced: Callable[..., object]) -> None:
         self.__dict__.update(replaced)
@@ -114,29 +103,6 @@ def definitions(item: pytest.Function, name: str) -> Sequence[Definition]:
     """The definitions of a fixture that the test can see, the one that it gets last."""
     known = item._fixtureinfo.name2fixturedefs.get(name)
     return known or item.session._fixturemanager.getfixturedefs(name, item) or ()
-
-
-def arguments(item: pytest.Function) -> Sequence[str]:
-    return item._fixtureinfo.argnames
-
-
-def phases(clone: pytest.Function, real: pytest.Item) -> tuple[Callable[[], None], ...]:
-    """Setup, call and teardown with no hooks around them, in place of a running clone without fixtures."""
-    state = clone.session._setupstate
-
-    def set_up() -> None:
-        state.teardown_exact(real)
-        # Where a hook would have left the test's outcome, which `tmp_path` looks up as it ends.
-        clone.stash[tmppath_result_key] = {}
-        state.setup(clone)
-
-    return set_up, clone.runtest, lambda: state.teardown_exact(real)
-
-
-def is_plain_parameter(item: pytest.Function, name: str) -> bool:
-    """Whether `parametrize` gives this argument, with no fixture of the user's behind it."""
-    found = definitions(item, name)
-    return bool(found) and getattr(found[-1].func, "__name__", "") == "get_direct_param_fixture_func"
 
 
 def stand_in(real: Definition, give: Callable[[], object]) -> Definition:

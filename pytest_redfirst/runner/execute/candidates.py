@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import base64
 import hashlib
 import io
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,26 +13,31 @@ from typing import Any
 import pytest
 
 from ...corpus import storage
-from ...corpus.candidates import KEPT
+from ...corpus.last_run import KEPT
 from ...corpus.names import stored_name, suffix_of
 from ...corpus.reading import Corpus
 from ...corpus.records import Artifact
 from ...errors import CorpusError
 from ...signatures import suffix_for
-from ...verdicts import proof
-from ...verdicts.proof import Verdict
+from .scratch import Scratch
 
 LARGEST_KEPT = 64 << 20
 
 
 @dataclass
 class Candidate:
+    """What a gate judged today, noted before the test could change it or a fixture remove it."""
+
     name: str
     sha256: str
+    """Empty if it does not exist, or is a folder that could not be recorded."""
     path: Path | None = None
     """Where it lies; None if it came in memory."""
     data: bytes | None = None
     """Its bytes, if they will be gone once the test is over."""
+    is_folder: bool = False
+    copy: Path | None = None
+    """A neutral copy, for the controls."""
 
     @classmethod
     def of_file(cls, path: Path, corpus: Corpus, *, may_vanish: bool) -> Candidate:
@@ -43,10 +46,10 @@ class Candidate:
         except CorpusError:
             if not path.is_dir():
                 raise
-            return cls(path.name, "", path)
+            sha256 = ""
         is_kept = may_vanish and not path.is_relative_to(corpus.root) and path.is_file()
         data = path.read_bytes() if is_kept and path.stat().st_size <= LARGEST_KEPT else None
-        return cls(path.name, sha256, path, data)
+        return cls(path.name, sha256, path, data, path.is_dir())
 
     @classmethod
     def of_value(cls, value: Any, test: pytest.Item, recorded: Sequence[Artifact]) -> Candidate | None:
@@ -73,36 +76,18 @@ class Candidate:
         stem = test.callspec.id if hasattr(test, "callspec") else test.name.removeprefix("test_")
         return cls(re.sub(r"[/\\]", "_", stem) + suffix, hashlib.sha256(data).hexdigest(), data=data)
 
+    def copy_to(self, scratch: Scratch) -> Path:
+        return scratch.copy(self.path or self.data or b"", suffix_of(self.name))
+
     def shown_path(self, corpus: Corpus) -> str:
         if self.data is not None:
             return f"{KEPT}/{stored_name(PurePath(self.name), self.sha256)}"
         return corpus.relative(self.path) if self.path else ""
 
-    def kept(self, corpus: Corpus) -> dict[str, str]:
-        """What the controller must store so that the shown path exists."""
-        if self.data is None or len(self.data) > LARGEST_KEPT:
-            return {}
-        return {self.shown_path(corpus): base64.b64encode(self.data).decode()}
-
-    def stranger_among(self, faced: Sequence[Artifact]) -> Verdict | None:
-        """A check of a folder is red on any file, and the reverse, unless an accepted one shows otherwise."""
-        if self.path and not self.path.exists():
-            return None
-        is_folder = bool(self.path and self.path.is_dir())
-        unlike = [artifact for artifact in faced if os.path.isdir(artifact.path) != is_folder]  # noqa: PTH112
-        if not unlike or any(artifact.role == "accepted" for artifact in unlike):
-            return None
-        # A check of a file crashes on a folder unless it means to take one, so beside files that red counts.
-        if not is_folder and len(unlike) < sum(artifact.role == "rejected" for artifact in faced):
-            return None
-        return proof.other_kind(unlike[0], is_folder=not is_folder)
-
-    def twin_among(self, faced: Sequence[Artifact]) -> str:
-        """Why it fails whatever the test says; empty if it does not."""
-        for artifact in faced:
-            if artifact.role == "rejected" and artifact.sha256 == self.sha256:
-                return f"The candidate has the same bytes as the rejected {artifact.name}. Make a new build."
-        return ""
+    def kept(self, corpus: Corpus) -> dict[str, bytes]:
+        """What must be stored so that the shown path exists."""
+        is_kept = self.data is not None and len(self.data) <= LARGEST_KEPT
+        return {self.shown_path(corpus): self.data or b""} if is_kept else {}
 
 
 def _is_a(value: object, class_name: str) -> bool:

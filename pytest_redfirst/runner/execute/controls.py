@@ -1,65 +1,80 @@
-"""With no accepted artifact, a passing candidate stands in for one, to show that content made the reds."""
+"""The checks that follow a candidate's run. They are the same for a marker and for a call of `gate`."""
 
 from __future__ import annotations
 
-import os
-from pathlib import Path
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
-from ...corpus.names import suffix_of
-from ...verdicts import proof
-from ...verdicts.proof import Verdict
-from ..collect.gates import Case, MarkerGate
+from ...errors import GateError
+from ...verdicts import candidate as rules
+from ...verdicts import refusals
+from ...verdicts.results import Trial, Verdict
 from .candidates import Candidate
-from .prover import ProofResult
-from .trials import TrialRunner
+from .prover import ProofRequest, ProofResult, ProvableCase
 
-_PLAIN_KINDS = (os.PathLike, str, bytes, dict, (list, tuple))
+
+class Judged(NamedTuple):
+    """A candidate that one case of a proven gate has just run on."""
+
+    request: ProofRequest[Any]
+    proof: ProofResult
+    case: ProvableCase
+    candidate: Candidate
+    has_passed: bool
+    other_case_fails: Callable[[Any, Trial], Verdict | None] = lambda *_: None
+    """For another case that is red on a copy of the candidate: what that means for the gate."""
+
+
+class Objection(NamedTuple):
+    """Either a reason to fail the candidate, or a verdict that takes the place of `proven`."""
+
+    fault: str = ""
+    verdict: Verdict | None = None
 
 
 class Controls:
-    def __init__(self, runner: TrialRunner) -> None:
-        self._runner = runner
-        self._judge_copies_alike: set[Case] = set()
+    """Makes sure that a green on the candidate and the reds on the artifacts came from their content.
 
-    def unlike_kinds(self, gate: MarkerGate, value: object) -> Verdict | None:
-        """A test that expects text is red on any path, whatever the file holds."""
-        if (given := self._runner.given.get(gate)) is None:
-            return None
-        real = type(value)
-        kinds = [[kind for kind in _PLAIN_KINDS if issubclass(each, kind)] for each in (given, real)]
-        if kinds[0] == kinds[1]:
-            return None
-        return proof.unfaithful_load(
-            f"`{gate.fixture}` gives a {real.__name__}, but artifacts arrive as a {given.__name__}."
-        )
+    Artifacts arrive as neutral copies while the candidate runs in place, so a gate could tell them apart by
+    name. An accepted artifact rules that out. Where there is none, a copy of the passing candidate is the
+    control: each case that the proof rests on must pass it, once.
+    """
 
-    def spoilt_by_load(self, gate: MarkerGate, case: Case, candidate: Candidate) -> Verdict | None:
-        """Text or bytes that pass must pass again once saved and brought back through load=."""
-        saved = self._runner.scratch.copy(candidate.data or b"", suffix_of(candidate.name))
-        [trial] = self._runner.trials(gate, [case], None, file=saved, in_place=True)
-        self._runner.scratch.discard(saved)
-        if trial["outcome"] != "red":
-            return None
-        return proof.unfaithful_load("The candidate fails when it comes through load=.")
+    def __init__(self) -> None:
+        self._controlled: set[tuple[str, str]] = set()
+        self.verdicts: dict[str, Verdict] = {}
+        """By a gate's key, what was found against it. That holds for its later tests too."""
 
-    def keyed_on_place(
-        self, gate: MarkerGate, passed: Case, proved: ProofResult, candidate: Path, copy: Path
-    ) -> Verdict | None:
-        """With no accepted artifact, a copy of the candidate shows that the gate can be green on a copy."""
-        reds = (each["red_cases"] for each in proved.outcomes)
-        lenders = {cases[0] for cases in reds if cases and passed.id not in cases}
-        for case in [passed, *(case for case in gate.cases if case.id in lenders)]:
-            if case in self._judge_copies_alike or proved.has_accepted(case):
+    def objection(self, judged: Judged) -> Objection:
+        if fault := rules.same_as_rejected(judged.candidate.sha256, judged.proof.faced):
+            return Objection(fault)
+        try:
+            verdict = self._against_the_gate(judged) if judged.has_passed else None
+        except GateError as error:
+            return Objection(str(error))
+        if verdict:
+            self.verdicts[judged.request.key] = verdict
+        return Objection(verdict=verdict)
+
+    def _against_the_gate(self, judged: Judged) -> Verdict | None:
+        request, proof, passed, candidate = judged[:4]
+        if not request.options.load and (verdict := rules.other_kind(candidate.is_folder, proof.faced)):
+            return verdict
+        if proof.has_accepted(passed) or candidate.copy is None:
+            return None
+        reds = (each["red_cases"] for each in proof.outcomes)
+        lenders = {cases[0] for cases in reds if cases and passed.id not in cases and candidate.path}
+        for case in [passed, *(case for case in request.cases if case.id in lenders)]:
+            if (request.key, case.id) in self._controlled or proof.has_accepted(case):
                 continue
-            [on_copy] = self._runner.trials(gate, [case], None, file=copy)
-            if on_copy["outcome"] == "green" or on_copy["cause"] == "untaken":
-                self._judge_copies_alike.add(case)
-            elif case is passed or self._passes_in_place(gate, case, candidate):
-                return proof.keyed_on_place(on_copy)
-            elif case.item.get_closest_marker("xfail"):
-                return proof.never_green(gate.options.defect, case.item.name)
+            [trial] = request.run([case], None, candidate.copy)
+            if trial["outcome"] == "green" or trial["cause"] == "untaken":
+                self._controlled.add((request.key, case.id))
+            elif candidate.path is None:
+                if trial["outcome"] == "red":
+                    return refusals.unfaithful_load("The candidate fails when it comes through load=.")
+            elif case is passed:
+                return refusals.keyed_on_place(trial)
+            elif verdict := judged.other_case_fails(case, trial):
+                return verdict
         return None
-
-    def _passes_in_place(self, gate: MarkerGate, case: Case, path: Path) -> bool:
-        [trial] = self._runner.trials(gate, [case], None, file=path, in_place=True)
-        return trial["outcome"] == "green" or not path.exists()

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
 
 import pytest
 
@@ -12,40 +11,32 @@ from ...corpus.names import folded
 from ...corpus.records import Artifact
 from ...errors import CorpusError
 from .held_test import HeldTest, refuse
-from .prover import ProofRequest, ProvableCase, Prover
-
-if TYPE_CHECKING:
-    from .markers import Marked, Markers
-
-_Case = TypeVar("_Case", bound=ProvableCase)
+from .markers import MarkerProofs, MarkerRun
 
 
-def is_named(artifact: Artifact, name: str) -> bool:
-    """By its name, or by any ending of its path."""
+def chosen(name: str, artifacts: Iterable[Artifact]) -> Artifact | None:
+    """The first with this name, or whose path ends so."""
     wanted = folded(name).replace("\\", "/").strip("/")
-    return f"/{folded(artifact.path.as_posix())}".endswith(f"/{wanted}")
+    return next((a for a in artifacts if f"/{folded(a.path.as_posix())}".endswith(f"/{wanted}")), None)
 
 
-def chosen(name: str, prover: Prover, gate: ProofRequest[_Case], case: _Case) -> Artifact | None:
-    return next((each for each in prover.recorded(gate) if is_named(each, name) and case.faces(each)), None)
-
-
-def run_markers(name: str, held: HeldTest, markers: Markers, stacked: Sequence[Marked]) -> None:
-    for marked in stacked:
-        proving = markers.proving(marked.gate)
+def run_markers(name: str, held: HeldTest, proofs: MarkerProofs, markers: Sequence[MarkerRun]) -> None:
+    for marker in markers:
+        if marker.run.is_refused or not marker.case:
+            return held.overrule(partial(refuse, marker.run.refusal()))
+        if fault := proofs.runner.adapters.fault(held.item):
+            return held.overrule(partial(refuse, fault))
+        request = proofs.request(marker.gate)
         try:
-            artifact = marked.case and chosen(name, markers.prover, proving, marked.case)
+            artifact = chosen(name, filter(marker.case.faces, request.recorded(proofs.runner.corpus)))
         except CorpusError as error:
             return held.overrule(partial(refuse, str(error)))
-        if marked.entry.is_refused:
-            return held.overrule(partial(refuse, marked.entry.refusal()))
-        if marked.case and artifact:
-            if marked.gate.fixture:
-                markers.runner.trials(marked.gate, [marked.case], artifact, reports=held.reports)
-            else:
-                [trial] = proving.run([marked.case], artifact)
-                held.overrule(partial(refuse, trial["message"]) if trial["message"] else lambda: None)
+        if artifact and marker.gate.fixture:
+            proofs.runner.trials(marker.gate, [marker.case], artifact, reports=held.reports)
             return None
+        if artifact:
+            [trial] = request.run([marker.case], artifact, None)
+            return held.overrule(partial(refuse, trial["message"]) if trial["message"] else lambda: None)
     return held.overrule(partial(pytest.skip, f"does not face {name}"))
 
 

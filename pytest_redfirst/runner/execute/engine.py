@@ -3,44 +3,53 @@
 from __future__ import annotations
 
 from collections.abc import Generator
-from pathlib import Path
 from typing import Any
 
 import pytest
 
-from ...corpus.reading import Corpus
 from ...errors import GateError
-from ..collect.gates import Collected, Planner, calls_gate
+from .. import COLLECTED, CORPUS
+from ..collect.gates import Planner
+from ..collect.marks import calls_gate
 from ..compat import internals
 from . import debug
 from .controls import Controls
-from .gate_fixture import Calls, Gate
+from .gate_fixture import Gate, GateCalls
 from .held_test import HeldTest
-from .markers import Marked, Markers
-from .prover import Prover
+from .markers import MarkerProofs, MarkerRun, NewCodeTrials
+from .prover import ProofStrategy
 from .trials import TrialRunner
-
-TeardownErrors = list[BaseException | None]
 
 
 class Engine:
-    def __init__(
-        self, session: pytest.Session, collected: Collected, corpus: Corpus, hidden_folder: Path | None
-    ) -> None:
-        self._corpus = corpus
-        self._debugged: str | None = session.config.option.redfirst_debug
-        self._planner = Planner(session.items, collected)
+    """Wraps pytest's protocol for each test of a gate, in four steps.
+
+    1. Each marker's gate is proven, unless an earlier test of that gate has had it done.
+    2. The real test runs on the candidate with its reports held back, unless a proof has failed. A call of
+       `gate` is proven at this point, inside the test.
+    3. The controls look at the candidate, and the reports are amended if a gate is refused.
+    4. The reports are logged, with the gates' results on them.
+
+    One test is held at a time. `held`, `_markers` and `_calls` belong to it, and are empty between tests.
+    """
+
+    def __init__(self, session: pytest.Session, strategy: ProofStrategy, code: NewCodeTrials) -> None:
+        config = session.config
+        self._corpus, self._strategy = config.stash[CORPUS](), strategy
+        self._debugged: str | None = config.option.redfirst_debug
+        self._planner = Planner(session.items, config.stash[COLLECTED])
         self._gates = {
             item: self._planner.gates_of(item) for item in session.items if "red_first" in item.keywords
         }
-        self._runner = TrialRunner(session.config, corpus)
-        self._prover = Prover(session.config, corpus, hidden_folder)
+        self._runner = TrialRunner(config, self._corpus)
         every_gate = list(dict.fromkeys(gate for gates in self._gates.values() for gate in gates))
-        self._markers = Markers(self._runner, self._prover, every_gate)
-        self._controls = Controls(self._runner)
+        self._proofs = MarkerProofs(self._runner, strategy, every_gate, code)
+        self._controls = Controls()
         self.held: HeldTest | None = None
-        self._marked: list[Marked] = []
-        self._calls: Calls | None = None
+        self._markers: list[MarkerRun] = []
+        self._calls: GateCalls | None = None
+        self.last_held: HeldTest | None = None
+        """The test that is held, or whose reports are being logged."""
 
     # Outermost, so that each clone gets its own timeout, warnings and whatever else wraps a test.
     @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -50,22 +59,21 @@ class Engine:
         if self.held or not (self._gates.get(item) or calls_gate(item)):
             return (yield)
         item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
-        held = self.held = HeldTest(item, self._corpus)
-        self._marked = [
-            Marked(self._markers, self._controls, gate, item) for gate in self._gates.get(item, ())
-        ]
+        held = self.held = self.last_held = HeldTest(item, self._corpus)
+        gates = self._gates.get(item, ())
+        self._markers = [MarkerRun(self._proofs, self._controls, gate, item) for gate in gates]
         if calls_gate(item) and isinstance(item, pytest.Function):
-            self._calls = Calls(
-                held, self._runner, self._prover, self._planner.siblings(item), self._debugged
-            )
+            siblings = self._planner.siblings(item)
+            self._calls = GateCalls(held, self._runner, self._strategy, self._controls, siblings)
         try:
-            errors = self._before_candidate(held)
-            with held.relay().in_place(), held.readings, self._runner.adapters.awaiting_verdict(item):
+            teardown_errors = self._before_candidate(held)
+            with held.hooks().in_place(), held.readings, self._runner.adapters.during_real_test(item):
                 result = yield
-            for error in filter(None, [*errors, *self._after_candidate(held, nextitem)]):
-                held.fail_teardown(error)
+            held.fail_teardown(*teardown_errors, self._renew_artifact())
+            self._after_candidate(held)
+            held.fail_teardown(internals.unwind(item, nextitem))
         finally:
-            self.held, self._marked, self._calls = None, [], None
+            self.held, self._markers, self._calls = None, [], None
         held.publish()
         item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
         return result
@@ -74,48 +82,47 @@ class Engine:
     def pytest_runtest_protocol_unless_refused(self, item: pytest.Item) -> bool | None:
         return bool(self.held and item is self.held.item and not self.held.runs_candidate) or None
 
-    def _before_candidate(self, held: HeldTest) -> TeardownErrors:
-        if self._debugged and self._marked:
+    def _before_candidate(self, held: HeldTest) -> list[BaseException | None]:
+        """Gives the errors from tearing down what the trials left."""
+        if self._debugged and self._markers:
             held.runs_candidate = False
-            debug.run_markers(self._debugged, held, self._markers, self._marked)
+            debug.run_markers(self._debugged, held, self._proofs, self._markers)
             return []
+        # A plugin that is writing its baselines must have them from the candidate before any trial.
         if not self._runner.adapters.are_updating:
-            for marked in self._marked:
-                marked.prove()
-        held.runs_candidate = not any(marked.bars_candidate for marked in self._marked)
-        cases = [marked.case for marked in self._marked if marked.case]
+            for marker in self._markers:
+                marker.prove()
+        held.runs_candidate = not any(marker.bars_candidate for marker in self._markers)
+        cases = [marker.case for marker in self._markers if marker.case]
         if not (cases and held.runs_candidate):
             return []
-        held.stay = cases[0].factory.clone()
-        return [internals.unwind(held.stay, held.item), self._renew_artifact()]
+        held.next_clone = cases[0].factory.clone()
+        return [internals.unwind(held.next_clone, held.item), self._renew_artifact()]
 
-    def _after_candidate(self, held: HeldTest, nextitem: pytest.Item | None) -> TeardownErrors:
-        errors = [self._renew_artifact()]
-        if not self._debugged:
-            outcome = held.outcome
-            for marked in self._marked:
-                if self._runner.adapters.are_updating:
-                    marked.prove()
-                if not held.runs_candidate:
-                    marked.entry.outcome = "not-run"
-                    marked.note_candidate()
-                    marked.entry.fault = ""
-                else:
-                    marked.conclude(outcome)
-            held.entries[:0] = [marked.entry for marked in self._marked if not marked.is_ordinary]
-            if self._calls:
-                self._calls.conclude(outcome)
-            held.enforce()
-        else:
-            debug.withhold_pass(self._debugged, held)
-        return [*errors, internals.unwind(held.item, nextitem)]
+    def _after_candidate(self, held: HeldTest) -> None:
+        if self._debugged:
+            return debug.withhold_pass(self._debugged, held)
+        outcome = held.outcome
+        for marker in self._markers:
+            if self._runner.adapters.are_updating:
+                marker.prove()
+            if held.runs_candidate:
+                marker.conclude(outcome)
+            else:
+                # `reject` and `approve` ask what the candidate was, even of a gate that is refused.
+                marker.note_candidate()
+                marker.run.outcome, marker.run.fault = "not-run", ""
+        held.gates[:0] = [marker.run for marker in self._markers if not marker.is_ordinary]
+        if self._calls:
+            self._calls.conclude(outcome)
+        return held.enforce()
 
     def _renew_artifact(self) -> BaseException | None:
         """`artifact` has session scope, and must not hold one test's candidate for the next."""
-        for marked in self._marked:
-            if marked.gate.candidate and marked.case:
-                ours = internals.definitions(marked.case.item, "artifact")
-                return self._runner.dependents.finish(marked.case.factory, "artifact", *ours)
+        for marker in self._markers:
+            if marker.gate.candidate and marker.case:
+                ours = internals.definitions(marker.case.item, "artifact")
+                return self._runner.dependents.finish(marker.case.factory, "artifact", *ours)
         return None
 
     def _is_real(self, item: pytest.Item) -> bool:
@@ -132,13 +139,14 @@ class Engine:
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None]:
         if not self._is_real(item):
             return (yield)
-        for marked in self._marked:
-            marked.note_candidate()
+        for marker in self._markers:
+            marker.note_candidate()
         try:
             return (yield)
         finally:
-            for marked in self._marked:
-                marked.note_candidate()
+            # The test may have asked for its fixture by name.
+            for marker in self._markers:
+                marker.note_candidate()
 
     @pytest.hookimpl(optionalhook=True, tryfirst=True)
     def pytest_timeout_set_timer(self, item: pytest.Item, settings: Any) -> None:
@@ -146,16 +154,16 @@ class Engine:
             self._calls.timeout = settings
 
     def can_give(self, fixture: str) -> bool:
-        return bool(self._calls) if fixture == "gate" else any(each.gate.candidate for each in self._marked)
+        return bool(self._calls) if fixture == "gate" else any(each.gate.candidate for each in self._markers)
 
     def candidate_value(self) -> object:
         """What the `artifact` fixture gives when no recorded artifact stands in for it."""
-        takers = [marked for marked in self._marked if marked.gate.candidate]
+        takers = [marker for marker in self._markers if marker.gate.candidate]
         try:
             path = takers[0].candidate_path()
         except GateError as error:
-            for marked in takers:
-                marked.entry.fault = str(error)
+            for marker in takers:
+                marker.run.fault = str(error)
             raise pytest.fail.Exception(str(error), pytrace=False) from None
         load = takers[0].gate.options.load
         return load(path) if load else path
@@ -163,3 +171,11 @@ class Engine:
     def gate_fixture(self) -> Gate:
         assert self._calls
         return Gate(self._calls)
+
+    def is_running(self, nodeid: str) -> bool:
+        """Whether the reports with this node id are the engine's to make: of a held test, or of a clone."""
+        return self.held is not None and (self._runner.clone is not None or nodeid == self.held.item.nodeid)
+
+    def has_published(self, report: pytest.TestReport) -> bool:
+        held = self.last_held
+        return held is not None and self.held is None and any(each is report for each in held.reports)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import io
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -13,21 +12,22 @@ from typing import Any, Unpack
 
 import pytest
 
-from ...corpus.names import folded, suffix_of
+from ...corpus.names import folded
 from ...corpus.records import Artifact
 from ...errors import GateError, RedfirstError
 from ...marker import RedOptions
 from ...measurement import CheckFailed, Readings
-from ...verdicts import proof
-from ...verdicts.proof import Verdict
+from ...verdicts import refusals
 from ...verdicts.results import Trial
 from ..collect.gates import parameters
 from ..collect.options import Options, name_filter
+from ..compat.exceptions import message_of
 from . import debug
 from .candidates import Candidate
-from .held_test import Entry, HeldTest, refuse
-from .prover import ProofRequest, ProofResult, Prover
-from .recorder import message_of, observed
+from .controls import Controls, Judged
+from .held_test import GateRun, HeldTest, refuse
+from .prover import ProofRequest, ProofResult, ProofStrategy
+from .recorder import observed, require_true
 from .scratch import without_folders
 from .trials import TrialRunner
 
@@ -35,7 +35,9 @@ Check = Callable[[Path], None]
 
 
 class Gate:
-    def __init__(self, calls: Calls, options: RedOptions | None = None) -> None:
+    """What the `gate` fixture gives. Each call of it is a gate."""
+
+    def __init__(self, calls: GateCalls, options: RedOptions | None = None) -> None:
         self._calls = calls
         self._options = options or {}
 
@@ -56,9 +58,13 @@ class Gate:
         def check(path: Path) -> None:
             __tracebackhide__ = True
             _refuse_iterators([*args, *kwargs.values()])
-            _require_true(checker(path, *args, **kwargs), checker)
+            require_true(checker(path, *args, **kwargs), checker)
 
-        self._calls.call(defect, self._options, check, candidate)
+        try:
+            self._calls.call(defect, self._options, check, candidate)
+        except (Exception, pytest.fail.Exception):
+            if self._calls.strategy.failure_ends_test:
+                raise
 
 
 def _refuse_iterators(arguments: Sequence[object]) -> None:
@@ -68,23 +74,10 @@ def _refuse_iterators(arguments: Sequence[object]) -> None:
             raise GateError("The proof would use up an iterator among the checker's arguments. Give a list.")
 
 
-def _require_true(answer: Any, checker: object) -> None:
-    __tracebackhide__ = True
-    if answer is None:
-        return
-    name = getattr(checker, "__name__", "the checker")
-    if not (isinstance(answer, bool) or (getattr(answer, "shape", None) == () and answer.dtype.kind == "b")):
-        if inspect.iscoroutine(answer):
-            answer.close()
-        raise GateError(
-            f"{name} returned a {type(answer).__name__}. A checker asserts, or returns True or False."
-        )
-    if not answer:
-        raise AssertionError(f"{name} returned False")
-
-
 @dataclass
 class _Caller:
+    """The test that calls `gate`, as the one case of that gate."""
+
     id: str
     lets_through: Callable[[str], bool]
     selected: bool = True
@@ -93,100 +86,116 @@ class _Caller:
         return self.lets_through(artifact.name)
 
 
-class Calls:
-    """The calls that one test makes."""
+class GateCalls:
+    """Carries out one test's calls of `gate`: the proof, the candidate and the controls, in the call itself.
+
+    Each call adds a `GateRun` to the held test before anything can fail. So a test that catches what `gate`
+    raises is failed all the same.
+    """
 
     def __init__(
         self,
         held: HeldTest,
         runner: TrialRunner,
-        prover: Prover,
+        strategy: ProofStrategy,
+        controls: Controls,
         siblings: Sequence[pytest.Item],
-        debugged: str | None,
     ) -> None:
         assert isinstance(held.item, pytest.Function)
         self._test = held.item
-        self._sitting, self._runner, self._prover = held, runner, prover
-        self._siblings, self._debugged = siblings, debugged
-        self.count = 0
+        self._held, self._runner, self.strategy, self._controls = held, runner, strategy, controls
+        self._siblings = siblings
         self._left_out = ""
+        self.count = 0
         self.timeout: Any = None
         """pytest-timeout's settings for the test."""
 
     def call(self, defect: str, given: RedOptions, check: Check, value: object) -> None:
         __tracebackhide__ = True
-        test = self._test
+        test, option = self._test, self._test.config.option
         if self._runner.clone:
             # The test also has a marker, whose proof is running. To it this is one more assertion.
-            return self._on_candidate(check, self._candidate(value, []))
+            return self._check_candidate(check, self._candidate(value, []))
         self.count += 1
-        if (wanted := test.config.option.redfirst_defect) and folded(wanted) != folded(str(defect)):
+        if option.redfirst_defect and folded(option.redfirst_defect) != folded(str(defect)):
             self._left_out = str(defect)
             return None
-        unfinished = Verdict("broken", "The call of `gate` was cut short.", "Let it run to its end.")
-        entry = Entry(
-            test.nodeid, f"{test.nodeid} call {self.count:06}", str(defect), "files", ProofResult(unfinished)
-        )
-        entry.outcome = "not-run"
-        for earlier_attempt in self._sitting.entries:
-            if earlier_attempt.key == entry.key:
+        key = f"{test.nodeid} call {self.count:06}"
+        for earlier_attempt in self._held.gates:
+            if earlier_attempt.key == key:
                 refuse(earlier_attempt.refusal())
-        self._runner.adapters.rewind_to_here(test)
-        self._sitting.entries.append(entry)
+        unfinished = refusals.broken("The call of `gate` was cut short.", "Let it run to its end.")
+        run = GateRun(test.nodeid, key, str(defect), "files", ProofResult(unfinished), outcome="not-run")
+        self._held.gates.append(run)
         try:
-            gate = self._proving(Options.parse([defect], given, RedOptions.__optional_keys__), check)
-            recorded = [each for each in self._prover.recorded(gate) if gate.cases[0].faces(each)]
-            entry.candidate = self._candidate(value, recorded)
+            if fault := self._runner.adapters.fault(test):
+                raise GateError(fault)
+            self._runner.adapters.before_gate_call(test)
+            request = self._request(key, Options.parse([defect], given, RedOptions.__optional_keys__), check)
+            recorded = [*filter(request.cases[0].faces, request.recorded(self._runner.corpus))]
+            run.candidate = self._candidate(value, recorded)
         except RedfirstError as error:
-            entry.proved = ProofResult(Verdict("broken", str(error), "Mend that, and run again."))
-            raise pytest.fail.Exception(entry.refusal(), pytrace=False) from None
-        if self._debugged:
-            self._sitting.entries.remove(entry)
-            return self._debug(gate, check, self._debugged)
+            run.proof = ProofResult(refusals.broken(str(error)))
+            raise pytest.fail.Exception(run.refusal(), pytrace=False) from None
+        if option.redfirst_debug:
+            self._held.gates.remove(run)
+            return self._debug(request, check, debug.chosen(option.redfirst_debug, recorded))
+        return self._prove_and_judge(run, run.candidate, request, check)
+
+    def _prove_and_judge(
+        self, run: GateRun, candidate: Candidate, request: ProofRequest[_Caller], check: Check
+    ) -> None:
+        __tracebackhide__ = True
+        # A plugin that is writing its baselines must have them from the candidate before any trial.
         candidate_first = self._runner.adapters.are_updating
-        failure = self._judge(entry, check) if candidate_first else None
-        entry.proved = self._prover.prove(gate, test)
-        if test.nodeid in entry.proved.ordinary:
-            self._sitting.entries.remove(entry)
-        elif entry.is_refused:
-            refuse(entry.refusal())
+        failure = self._judge(run, candidate, check) if candidate_first else None
+        run.proof = self.strategy.prove(request, self._test)
+        if is_ordinary := self._test.nodeid in run.proof.ordinary:
+            self._held.gates.remove(run)
+        elif run.is_refused:
+            refuse(run.refusal())
         if not candidate_first:
-            failure = self._judge(entry, check)
+            failure = self._judge(run, candidate, check)
         if failure:
             raise failure
-        if entry.candidate and test.nodeid not in entry.proved.ordinary:
-            self._follow_up(entry, entry.candidate, gate, check)
-        return None
+        if run.verdict.proof != "proven" or is_ordinary:
+            return
+        if candidate.path and candidate.sha256 and candidate.path.exists():
+            candidate.copy = candidate.path
+        judged = Judged(request, run.proof, request.cases[0], candidate, has_passed=True)
+        run.fault, run.later_verdict = self._controls.objection(judged)
+        if run.fault or run.later_verdict:
+            run.observed = None
+            refuse(run.fault or run.refusal())
 
     def conclude(self, outcome: str) -> None:
         """A test that asks for `gate` and never calls it has proven nothing."""
         if self._left_out and outcome == "passed":
-            for entry in self._sitting.entries:
-                entry.outcome = entry.outcome or "passed"
-            self._sitting.overrule(partial(pytest.skip, f"its gate for {self._left_out} was not selected"))
+            self._held.overrule(partial(pytest.skip, f"its gate for {self._left_out} was not selected"))
+            for run in self._held.gates:
+                run.outcome = run.outcome or "passed"
         if not self.count and outcome in ("passed", "failed"):
             message = "The test asks for `gate` and never calls it."
             advice = "Call gate(defect, checker, candidate), or drop the argument."
             if outcome == "failed":
                 message, advice = "The test failed before it called `gate`.", "Mend that failure."
-            proved = ProofResult(Verdict("broken", message, advice))
-            self._sitting.entries.append(Entry(self._test.nodeid, self._test.nodeid, "", "files", proved))
+            proof = ProofResult(refusals.broken(message, advice))
+            self._held.gates.append(GateRun(self._test.nodeid, self._test.nodeid, "", "files", proof))
 
-    def _proving(self, options: Options, check: Check) -> ProofRequest[_Caller]:
+    def _request(self, key: str, options: Options, check: Check) -> ProofRequest[_Caller]:
         own = _Caller(self._test.nodeid, name_filter(options.only, parameters(self._test)))
-        siblings = self._siblings if options.only and "{" in options.only else ()
+        others = self._siblings if options.only and "{" in options.only else ()
 
-        def kin() -> Iterator[_Caller]:
-            return (_Caller(each.nodeid, name_filter(options.only, parameters(each))) for each in siblings)
+        def siblings() -> Iterator[_Caller]:
+            return (_Caller(each.nodeid, name_filter(options.only, parameters(each))) for each in others)
 
-        def run(_: Sequence[_Caller], artifact: Artifact) -> list[Trial]:
-            return [self._trial(options, check, artifact, artifact.path)]
+        def run(_: Sequence[_Caller], artifact: Artifact | None, file: Path | None) -> list[Trial]:
+            source = file or (artifact and artifact.path)
+            assert source
+            self._renew_timeout()
+            return [self._runner.call(check, options, self._test, artifact, source)]
 
-        return ProofRequest(own.id, options, "files", [own], kin, run)
-
-    def _trial(self, options: Options, check: Check, artifact: Artifact | None, source: Path) -> Trial:
-        self._renew_timeout()
-        return self._runner.call(check, options, self._test, artifact, source)
+        return ProofRequest(own.id, key, options, "files", [own], siblings, run)
 
     def _renew_timeout(self) -> None:
         if settings := self.timeout:
@@ -194,13 +203,14 @@ class Calls:
             self._test.config.hook.pytest_timeout_set_timer(item=self._test, settings=settings)
 
     def _candidate(self, value: object, recorded: Sequence[Artifact]) -> Candidate:
+        corpus = self._runner.corpus
         if isinstance(value, str | os.PathLike):
             path = Path(value).absolute()
-            if not path.exists() and (self._runner.corpus.root / value).exists():
-                path = self._runner.corpus.root / value
+            if not path.exists() and (corpus.root / value).exists():
+                path = corpus.root / value
             if not path.exists():
                 return Candidate(path.name, "", path)
-            return Candidate.of_file(path, self._runner.corpus, may_vanish=True)
+            return Candidate.of_file(path, corpus, may_vanish=True)
         if candidate := Candidate.of_value(value, self._test, recorded):
             return candidate
         raise GateError(
@@ -208,57 +218,34 @@ class Calls:
             "Give a path, bytes, a Pillow image or a matplotlib figure."
         )
 
-    def _on_candidate(self, check: Check, candidate: Candidate) -> None:
+    def _check_candidate(self, check: Check, candidate: Candidate) -> None:
         __tracebackhide__ = True
         if candidate.path and not candidate.path.exists():
             raise GateError(f"The candidate {candidate.path} does not exist. Build it first.")
-        check(candidate.path or self._runner.scratch.copy(candidate.data or b"", suffix_of(candidate.name)))
+        check(candidate.path or candidate.copy_to(self._runner.scratch))
 
-    def _judge(self, entry: Entry, check: Check) -> BaseException | None:
+    def _judge(self, run: GateRun, candidate: Candidate, check: Check) -> BaseException | None:
         __tracebackhide__ = True
-        assert entry.candidate
         self._renew_timeout()
         failure: BaseException | None = None
-        entry.outcome = "passed"
+        run.outcome = "passed"
         with Readings() as readings:
             try:
-                self._on_candidate(check, entry.candidate)
+                self._check_candidate(check, candidate)
             except pytest.skip.Exception as skip:
-                failure, entry.outcome = skip, "skipped"
+                failure, run.outcome = skip, "skipped"
             except GateError as error:
-                failure, entry.fault = pytest.fail.Exception(str(error), pytrace=False), str(error)
+                failure, run.fault = pytest.fail.Exception(str(error), pytrace=False), str(error)
             except (Exception, pytest.fail.Exception) as error:
                 if isinstance(error, CheckFailed):
                     error.args = (without_folders(str(error)),)
-                failure, entry.fault = error, message_of(error)
-        entry.observed = observed(readings, entry.fault, self._runner.corpus)
+                failure, run.fault = error, message_of(error)
+        run.observed = observed(readings, run.fault, self._runner.corpus)
         return failure
 
-    def _follow_up(
-        self, entry: Entry, candidate: Candidate, gate: ProofRequest[_Caller], check: Check
-    ) -> None:
+    def _debug(self, request: ProofRequest[_Caller], check: Check, artifact: Artifact | None) -> None:
         __tracebackhide__ = True
-        if twin := candidate.twin_among(entry.proved.faced):
-            entry.fault, entry.observed = twin, None
-            refuse(twin)
-        if verdict := candidate.stranger_among(entry.proved.faced):
-            entry.proved.verdict = verdict
-            refuse(entry.refusal())
-        if (
-            candidate.path
-            and candidate.sha256
-            and candidate.path.exists()
-            and not entry.proved.has_accepted(gate.cases[0])
-        ):
-            on_copy = self._trial(gate.options, check, None, candidate.path)
-            if on_copy["outcome"] != "green":
-                entry.proved.verdict = proof.keyed_on_place(on_copy)
-                refuse(entry.refusal())
-
-    def _debug(self, gate: ProofRequest[_Caller], check: Check, name: str) -> None:
-        __tracebackhide__ = True
-        if artifact := debug.chosen(name, self._prover, gate, gate.cases[0]):
-            runner = self._runner
-            recorder = runner.recorder(gate.options, artifact, self._test)
-            with recorder.readings, runner.adapters.restrained(self._test, recorder):
-                check(runner.scratch.copy(artifact.path))
+        if artifact:
+            recorder = self._runner.recorder(request.options, artifact, self._test)
+            with recorder.readings, self._runner.adapters.during_trial(self._test, recorder):
+                check(self._runner.scratch.copy(artifact.path))

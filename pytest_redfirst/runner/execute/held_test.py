@@ -1,4 +1,4 @@
-"""One real test of a gate. Its reports are held back until every proof that it depends on has spoken."""
+"""The real test of a gate. Its reports are held back until every proof that it depends on is in."""
 
 from __future__ import annotations
 
@@ -13,24 +13,28 @@ import pytest
 
 from ...corpus.reading import Corpus
 from ...measurement import Readings
-from ...text import inert
 from ...verdicts import results
-from ...verdicts.results import FAILED_PROOFS, CaseResult, GateResult, Observed
+from ...verdicts.refusals import failure_text
+from ...verdicts.results import FAILED_PROOFS, CaseResult, Observed, Verdict
+from .. import payload
 from ..compat import internals
+from ..compat.exceptions import message_of
 from .candidates import Candidate
 from .prover import ProofResult
-from .recorder import message_of, observed
+from .recorder import observed
 
 
 @dataclass
-class Entry:
-    """One gate's part in a held."""
+class GateRun:
+    """What is known of one gate while one of its tests runs. Its result is made from this at the end."""
 
     id: str
     key: str
     defect: str
     faces: Literal["files", "code"]
-    proved: ProofResult
+    proof: ProofResult
+    later_verdict: Verdict | None = None
+    """What the candidate's run showed about the gate. It takes the place of the proof's verdict."""
     candidate: Candidate | None = None
     outcome: results.Candidate | None = None
     """Of the candidate; None where it is the outcome of the whole test."""
@@ -39,12 +43,15 @@ class Entry:
     """Why the candidate fails, whatever the test says."""
 
     @property
+    def verdict(self) -> Verdict:
+        return self.later_verdict or self.proof.verdict
+
+    @property
     def is_refused(self) -> bool:
-        return self.proved.verdict.proof in FAILED_PROOFS
+        return self.verdict.proof in FAILED_PROOFS
 
     def refusal(self) -> str:
-        proof, message, advice = self.proved.verdict
-        return inert(f"{proof} gate{f' for {self.defect}' if self.defect else ''}: {message}\nNext: {advice}")
+        return failure_text(self.defect, self.verdict)
 
 
 def refuse(message: str) -> NoReturn:
@@ -52,28 +59,35 @@ def refuse(message: str) -> NoReturn:
 
 
 class HeldTest:
+    """Holds the reports of a real test, amends them, and only then lets pytest log them.
+
+    While the test runs, `hooks` diverts its reports into a list. `enforce` replaces the report of its call
+    if a gate is refused or a candidate is at fault, and `publish` logs the list with the gates' results on
+    it. Since that happens after every other plugin has had its say, no mark or rerun can rescue a gate.
+    """
+
     def __init__(self, item: pytest.Item, corpus: Corpus) -> None:
         self.item = item
-        self.entries: list[Entry] = []
+        self.gates: list[GateRun] = []
         self.reports: list[pytest.TestReport] = []
         self.readings = Readings()
         self.runs_candidate = True
-        self.stay: pytest.Item | None = None
+        self.next_clone: pytest.Item | None = None
         """Named to the teardown as the next test, so that clones that follow find the same fixtures."""
         self._corpus = corpus
         self._message = ""
 
-    def relay(self) -> internals.Relay:
+    def hooks(self) -> internals.HookProxy:
         def pytest_runtest_teardown(item: pytest.Item, nextitem: pytest.Item | None) -> None:
-            relay.real.pytest_runtest_teardown(item=item, nextitem=self.stay or nextitem)
+            hooks.real.pytest_runtest_teardown(item=item, nextitem=self.next_clone or nextitem)
 
         def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> Any:
-            report = relay.real.pytest_runtest_makereport(item=item, call=call)
+            report = hooks.real.pytest_runtest_makereport(item=item, call=call)
             if call.excinfo and not self._message:
                 self._message = message_of(call.excinfo.value)
             return report
 
-        relay = internals.Relay(
+        hooks = internals.HookProxy(
             self.item,
             pytest_runtest_logstart=lambda **_: None,
             pytest_runtest_logfinish=lambda **_: None,
@@ -81,11 +95,11 @@ class HeldTest:
             pytest_runtest_teardown=pytest_runtest_teardown,
             pytest_runtest_makereport=pytest_runtest_makereport,
         )
-        return relay
+        return hooks
 
     def new_attempt(self) -> None:
         """A plugin may run the test again. A failed proof stays; all else is from the last attempt."""
-        self.entries = [entry for entry in self.entries if entry.outcome is None or entry.is_refused]
+        self.gates = [gate for gate in self.gates if gate.outcome is None or gate.is_refused]
         self._message = ""
         for seen in (self.readings.measurements, self.readings.findings, self.readings.timeline):
             seen.clear()
@@ -126,22 +140,20 @@ class HeldTest:
             [call] if main.when == "call" else [self._made("setup", lambda: None), call]
         )
 
-    def fail_teardown(self, error: BaseException) -> None:
-        def again() -> None:
-            raise error
-
-        if self.reports and self.reports[-1].passed:
-            self.reports.pop()
-        self.reports.append(self._made("teardown", again))
+    def fail_teardown(self, *errors: BaseException | None) -> None:
+        for error in filter(None, errors):
+            if self.reports and self.reports[-1].passed:
+                self.reports.pop()
+            self.reports.append(self._made("teardown", partial(_raise, error)))
 
     def enforce(self) -> None:
         """A failed proof fails the test whatever it did, and so does a faulty candidate unless excused."""
         main = self._main
-        reasons = [entry.refusal() for entry in self.entries if entry.is_refused]
+        reasons = [gate.refusal() for gate in self.gates if gate.is_refused]
         if not self._is_excused:
-            reasons += [entry.fault for entry in self.entries if entry.fault and not entry.is_refused]
+            reasons += [gate.fault for gate in self.gates if gate.fault and not gate.is_refused]
         reasons = list(dict.fromkeys(reasons))
-        if main and main.failed and (main.when == "call" or not any(entry.defect for entry in self.entries)):
+        if main and main.failed and (main.when == "call" or not any(gate.defect for gate in self.gates)):
             said = " ".join(main.longreprtext.split())
             for reason in reasons:
                 if " ".join(reason.partition("\n")[0].split()) not in said:
@@ -164,49 +176,38 @@ class HeldTest:
                 self.item.ihook.pytest_runtest_makereport(item=self.item, call=call)
 
     def publish(self) -> None:
-        payload: dict[str, Any] = {"gates": [], "files": {}}
-        for entry in self.entries:
-            gate = self._result(entry)
-            right = entry.proved.hidden.right if entry.proved.hidden else []
-            payload["gates"].append({"key": entry.key, "gate": gate, "hidden": right})
-            payload["files"] |= entry.candidate.kept(self._corpus) if entry.candidate else {}
+        for gate in self.gates:
+            part = self._part(gate)
             for name in ("defect", "proof", "candidate"):
-                self.reports[-1].user_properties.append((f"redfirst_{name}", gate[name]))
-        if self.entries and (main := self._main):
-            payload["files"] |= main.__dict__.get("redfirst", {}).get("files", {})
-            main.__dict__["redfirst"] = payload
+                self.reports[-1].user_properties.append((f"redfirst_{name}", part["gate"][name]))
+            if main := self._main:
+                payload.attach(main, [part], gate.candidate.kept(self._corpus) if gate.candidate else {})
         for report in self.reports:
             self.item.ihook.pytest_runtest_logreport(report=report)
 
-    def _result(self, entry: Entry) -> GateResult:
-        outcome = (
-            "not-run" if entry.is_refused else "failed" if entry.fault else entry.outcome or self.outcome
-        )
-        seen = entry.observed or observed(self.readings, entry.fault or self._message, self._corpus)
-        if entry.is_refused:
-            seen = results.unobserved()
-        candidate, proved = entry.candidate, entry.proved
+    def _part(self, gate: GateRun) -> payload.GatePart:
+        outcome = "not-run" if gate.is_refused else "failed" if gate.fault else gate.outcome or self.outcome
+        seen = gate.observed or observed(self.readings, gate.fault or self._message, self._corpus)
+        candidate, proof = gate.candidate, gate.proof
         case: CaseResult = {
             "id": self.item.nodeid,
             "candidate": outcome,
             "path": candidate.shown_path(self._corpus) if candidate else "",
             "sha256": candidate.sha256 if candidate else "",
-            **seen,
+            **(results.unobserved() if gate.is_refused else seen),
         }
-        file, line, _ = self.item.location
-        return {
-            "id": entry.id,
-            "defect": entry.defect,
-            "faces": entry.faces,
-            "file": file.replace("\\", "/"),
-            "line": (line or 0) + 1,
-            "proof": proved.verdict.proof,
+        result: results.GateResult = {
+            **payload.untried(self.item, gate.id, gate.defect, gate.verdict),
+            "faces": gate.faces,
             "candidate": outcome,
             "excused": outcome == "failed" and self._is_excused,
-            "message": proved.verdict.message,
-            "advice": proved.verdict.advice,
-            "artifacts": proved.outcomes,
+            "artifacts": proof.outcomes,
             "cases": [case],
-            "never_red": proved.never_red,
-            "hidden": proved.hidden.counts if proved.hidden else None,
+            "never_red": proof.never_red,
+            "hidden": proof.hidden.counts if proof.hidden else None,
         }
+        return {"key": gate.key, "gate": result, "hidden": proof.hidden.right if proof.hidden else []}
+
+
+def _raise(error: BaseException) -> NoReturn:
+    raise error

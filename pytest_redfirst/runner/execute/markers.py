@@ -1,113 +1,110 @@
-"""A marker's gate in a held: its proof, and what its candidate adds to that."""
+"""The gate of a `red_first` marker: its proof before the real test, and its candidate during and after it."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import cached_property, partial
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal, Protocol
 
 import pytest
 
 from ...corpus.records import Artifact
 from ...errors import CorpusError, GateError
-from ...verdicts.proof import Verdict
-from ...verdicts.results import Trial
+from ...verdicts import refusals
+from ...verdicts.candidate import other_type
+from ...verdicts.results import Trial, Verdict
 from ..collect import globs
 from ..collect.gates import Case, MarkerGate, parameters
 from ..collect.options import filled
 from ..compat import internals
-from . import bare
 from .candidates import Candidate
-from .controls import Controls
-from .held_test import Entry
-from .prover import ProofRequest, ProofResult, Prover
+from .controls import Controls, Judged
+from .held_test import GateRun
+from .prover import ProofRequest, ProofResult, ProofStrategy
 from .trials import TrialRunner
 
-if TYPE_CHECKING:
-    from ...old_code.runner import CodeRunner
+
+class CodeTrials(Protocol):
+    """Runs the cases of a gate on recorded code, which takes a copy of the project."""
+
+    def trials(self, gate: MarkerGate, cases: Sequence[Case], artifact: Artifact) -> list[Trial]: ...
+    def close(self) -> None: ...
 
 
-class Markers:
-    """Proves each gate once in a process, however many tests it has."""
+NewCodeTrials = Callable[[TrialRunner, Sequence[MarkerGate]], CodeTrials]
 
-    def __init__(self, runner: TrialRunner, prover: Prover, gates: Sequence[MarkerGate]) -> None:
-        self.runner, self.prover = runner, prover
-        self._gates = gates
-        self._proved: dict[MarkerGate, ProofResult] = {}
+
+class MarkerProofs:
+    """Proves each marker's gate once in a process, however many tests it has."""
+
+    def __init__(
+        self, runner: TrialRunner, strategy: ProofStrategy, gates: Sequence[MarkerGate], code: NewCodeTrials
+    ) -> None:
+        self.runner, self._strategy = runner, strategy
+        self._gates, self._new_code_trials = gates, code
+        self._results: dict[MarkerGate, ProofResult] = {}
 
     @cached_property
-    def _code(self) -> CodeRunner:
-        from ...old_code.runner import CodeRunner
-
+    def _code(self) -> CodeTrials:
         gates = [gate for gate in self._gates if gate.fixture is None and not gate.mistake]
-        runner = CodeRunner(self.runner, gates)
-        self.runner.config.add_cleanup(runner.close)
-        return runner
+        code = self._new_code_trials(self.runner, gates)
+        self.runner.config.add_cleanup(code.close)
+        return code
 
-    def proving(self, gate: MarkerGate) -> ProofRequest[Case]:
-        def run(cases: Sequence[Case], artifact: Artifact) -> list[Trial]:
-            return (self.runner if gate.fixture else self._code).trials(gate, cases, artifact)
+    def request(self, gate: MarkerGate) -> ProofRequest[Case]:
+        def run(cases: Sequence[Case], artifact: Artifact | None, file: Path | None) -> list[Trial]:
+            if artifact and not gate.fixture:
+                return self._code.trials(gate, cases, artifact)
+            return self.runner.trials(gate, cases, artifact, file=file)
 
         faces: Literal["files", "code"] = "files" if gate.fixture else "code"
-        return ProofRequest(gate.id, gate.options, faces, gate.cases, lambda: gate.kin, run)
+        return ProofRequest(
+            gate.id, gate.key, gate.options, faces, gate.cases, lambda: gate.siblings, run, gate.candidate
+        )
 
-    def proved(self, gate: MarkerGate, running: pytest.Item) -> ProofResult:
-        if gate not in self._proved:
-            proved = self._proved_in_one_clone(gate, running) if bare.is_bare(gate) else None
-            self._proved[gate] = proved or self.prover.prove(self.proving(gate), running)
-        return self._proved[gate]
-
-    def _proved_in_one_clone(self, gate: MarkerGate, running: pytest.Item) -> ProofResult | None:
-        """None if the clone itself failed, as on an exception in a thread: no artifact could be blamed."""
-        runner, proved = self.runner, []
-        load = partial(runner.load_artifact, gate)
-        checks = {case: bare.as_check(case, str(gate.fixture), load) for case in gate.cases}
-
-        def run(cases: Sequence[Case], artifact: Artifact) -> list[Trial]:
-            return [
-                runner.call(check, gate.options, case.item, artifact, artifact.path)
-                if (check := checks[case])
-                else runner.hosted(gate, case, artifact)
-                for case in cases
-            ]
-
-        proving = replace(self.proving(gate), run=run)
-        host = next(case for case in gate.cases if case.id == running.nodeid)
-        went_well = runner.host(host, lambda: proved.append(self.prover.prove(proving, running)))
-        return proved[0] if went_well else None
+    def result(self, gate: MarkerGate, running: pytest.Item) -> ProofResult:
+        if gate not in self._results:
+            self._results[gate] = self._strategy.prove(self.request(gate), running)
+        return self._results[gate]
 
 
-class Marked:
-    def __init__(self, markers: Markers, controls: Controls, gate: MarkerGate, item: pytest.Item) -> None:
-        self._markers, self._controls, self.gate, self._item = markers, controls, gate, item
-        self._runner, self._corpus = markers.runner, markers.runner.corpus
+class MarkerRun:
+    """Takes one marker's gate through one of its tests, and fills in its `GateRun` on the way."""
+
+    def __init__(self, proofs: MarkerProofs, controls: Controls, gate: MarkerGate, item: pytest.Item) -> None:
+        self._proofs, self._controls, self.gate, self._item = proofs, controls, gate, item
+        self._runner, self._corpus = proofs.runner, proofs.runner.corpus
         self.case = next((case for case in gate.cases if case.id == item.nodeid), None)
         faces: Literal["files", "code"] = "files" if gate.fixture or gate.mistake else "code"
-        self.entry = Entry(gate.id, gate.key, gate.options.defect, faces, ProofResult(Verdict("skipped")))
-        self._real: list[object] = []
-        self._copy: Path | None = None
+        self.run = GateRun(gate.id, gate.key, gate.options.defect, faces, ProofResult(Verdict("skipped")))
+        self._values: list[object] = []
+        """What the gate's fixture gave the real test, once that is known."""
         if gate.mistake:
-            self.entry.proved = ProofResult(Verdict("broken", gate.mistake, "Mend the marker."))
+            self.run.proof = ProofResult(refusals.broken(gate.mistake, "Mend the marker."))
 
     def prove(self) -> None:
         if self.case and not self.case.skipped:
-            self.entry.proved = self._markers.proved(self.gate, self._item)
+            faults = (self._runner.adapters.fault(case.item) for case in self.gate.cases)
+            if fault := next(filter(None, faults), ""):
+                self.run.proof = ProofResult(refusals.broken(fault))
+            else:
+                self.run.proof = self._proofs.result(self.gate, self._item)
+                self.run.later_verdict = self._controls.verdicts.get(self.gate.key)
 
     @property
     def is_ordinary(self) -> bool:
-        return self._item.nodeid in self.entry.proved.ordinary
+        return self._item.nodeid in self.run.proof.ordinary
 
     @property
     def abstains(self) -> bool:
         """It skipped on every artifact. Only the candidate can tell whether it skips on anything."""
-        return bool(self.case and (self.case.skipped or self.case.id in self.entry.proved.abstainers))
+        return bool(self.case and (self.case.skipped or self.case.id in self.run.proof.abstainers))
 
     @property
     def bars_candidate(self) -> bool:
-        return self.entry.is_refused and not (self.abstains or self.is_ordinary)
+        return self.run.is_refused and not (self.abstains or self.is_ordinary)
 
     def candidate_path(self) -> Path:
         """The file that `candidate=` names, now that the fixtures that may build it have run."""
@@ -127,26 +124,26 @@ class Marked:
 
     def note_candidate(self) -> None:
         """Look at the candidate before the test can change it or its fixture remove it."""
-        gate, item = self.gate, self._item
-        if self._real or not gate.fixture or not isinstance(item, pytest.Function):
+        gate, item, run = self.gate, self._item, self.run
+        if self._values or not gate.fixture or not isinstance(item, pytest.Function):
             return
         try:
-            self._real = (
+            self._values = (
                 [self.candidate_path()] if gate.candidate else internals.fixture_values(item, gate.fixture)
             )
-            for value in self._real:
+            for value in self._values:
                 if (path := self._as_path(value)) is None:
-                    self.entry.candidate = Candidate.of_value(value, item, self.entry.proved.faced)
+                    run.candidate = Candidate.of_value(value, item, run.proof.faced)
                 elif path.exists():
-                    self.entry.candidate = Candidate.of_file(
-                        path, self._corpus, may_vanish=not gate.candidate
-                    )
-                    if self._lacks_accepted and self.entry.candidate.sha256:
-                        self._copy = self._runner.scratch.copy(path)
+                    run.candidate = Candidate.of_file(path, self._corpus, may_vanish=not gate.candidate)
                 elif not self.is_ordinary:
-                    self.entry.fault = f"The candidate {path} does not exist. Build it first."
+                    run.fault = f"The candidate {path} does not exist. Build it first."
+                # A figure or an image is saved for the record, but load= need not bring it back as it was.
+                is_exact = path or isinstance(value, str | bytes)
+                if run.candidate and run.candidate.sha256 and is_exact and not run.is_refused:
+                    run.candidate.copy = run.candidate.copy_to(self._runner.scratch)
         except (GateError, CorpusError) as error:
-            self.entry.fault = "" if self.abstains else str(error)
+            run.fault = "" if self.abstains else str(error)
 
     def _as_path(self, value: object) -> Path | None:
         """Text names a file only if there is one; and a folder only if it is not what load= read."""
@@ -155,42 +152,40 @@ class Marked:
             return Path(value).absolute() if exists(value) else None
         return Path(value).absolute() if isinstance(value, os.PathLike) else None
 
-    @property
-    def _lacks_accepted(self) -> bool:
-        is_refused = self.entry.is_refused and not self.abstains
-        return bool(self.case and not is_refused and not self.entry.proved.has_accepted(self.case))
-
     def conclude(self, outcome: str) -> None:
         """What the candidate's own run adds to the proof."""
-        entry, proved = self.entry, self.entry.proved
-        if self.abstains and self.case:
-            if outcome == "skipped" or self.case.skipped:
-                entry.proved, entry.outcome, entry.fault = ProofResult(Verdict("skipped")), "skipped", ""
+        run, case = self.run, self.case
+        if self.abstains and case:
+            if outcome == "skipped" or case.skipped:
+                run.proof, run.later_verdict = ProofResult(Verdict("skipped")), None
+                run.outcome, run.fault = "skipped", ""
             else:
                 message = f"{self._item.name} skips on the recorded artifacts alone, and a skip is not red."
-                entry.proved = replace(proved, verdict=Verdict("broken", message, "Let it run on them too."))
-        elif not entry.is_refused and not self.is_ordinary:
-            if entry.candidate and outcome != "skipped":
-                entry.fault = entry.fault or entry.candidate.twin_among(proved.faced)
-            if outcome == "passed" and entry.candidate and not self.gate.options.load:
-                proved.verdict = entry.candidate.stranger_among(proved.faced) or proved.verdict
-            if outcome == "passed" and not entry.fault and self._lacks_accepted:
-                try:
-                    proved.verdict = self._control() or proved.verdict
-                except GateError as error:
-                    entry.fault = str(error)
-        if self._copy:
-            self._runner.scratch.discard(self._copy)
+                run.later_verdict = refusals.broken(message, "Let it run on them too.")
+        elif case and run.verdict.proof == "proven" and outcome != "skipped" and not self.is_ordinary:
+            if outcome == "passed" and not run.proof.has_accepted(case):
+                run.later_verdict = self._other_type()
+            if run.candidate and not (run.fault or run.later_verdict):
+                request = self._proofs.request(self.gate)
+                judged = Judged(
+                    request, run.proof, case, run.candidate, outcome == "passed", self._other_case
+                )
+                run.fault, run.later_verdict = self._controls.objection(judged)
+        if run.candidate and run.candidate.copy:
+            self._runner.scratch.discard(run.candidate.copy)
 
-    def _control(self) -> Verdict | None:
-        gate, controls, candidate = self.gate, self._controls, self.entry.candidate
-        if not (self.case and self._real):
+    def _other_type(self) -> Verdict | None:
+        given = self._runner.given.get(self.gate)
+        if given is None or not self._values or self._as_path(self._values[0]):
             return None
-        if self._copy and candidate and candidate.path:
-            return controls.keyed_on_place(gate, self.case, self.entry.proved, candidate.path, self._copy)
-        if self._as_path(value := self._real[0]):
-            return None
-        verdict = controls.unlike_kinds(gate, value)
-        if verdict is None and candidate and isinstance(value, str | bytes):
-            return controls.spoilt_by_load(gate, self.case, candidate)
-        return verdict
+        return other_type(str(self.gate.fixture), type(self._values[0]), given)
+
+    def _other_case(self, case: Case, on_copy: Trial) -> Verdict | None:
+        """A case that fails on the candidate where it lies too has found a fault, unless it always fails."""
+        assert self.run.candidate and self.run.candidate.path
+        path = self.run.candidate.path
+        [in_place] = self._runner.trials(self.gate, [case], None, file=path, in_place=True)
+        if in_place["outcome"] == "green" or not path.exists():
+            return refusals.keyed_on_place(on_copy)
+        is_expected = case.item.get_closest_marker("xfail")
+        return refusals.never_green(self.gate.options.defect, case.item.name) if is_expected else None

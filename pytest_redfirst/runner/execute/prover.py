@@ -3,31 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Generic, Literal, Protocol, TypeVar, cast
+from typing import Any, Generic, Literal, Protocol, TypeVar
 
 import pytest
 
-from ...corpus import storage
 from ...corpus.location import locate
 from ...corpus.reading import Corpus
 from ...corpus.records import Artifact
 from ...errors import CorpusError, RedfirstError
 from ...progress import Progress
-from ...verdicts import proof
-from ...verdicts.proof import Verdict
-from ...verdicts.results import ArtifactResult, Trial
+from ...verdicts import hidden, proof, refusals
+from ...verdicts.references import Vouching
+from ...verdicts.results import ArtifactResult, Trial, Verdict
 from ..collect.options import Options
-from ..compat import internals
-from . import hidden
-
-# pytest's diff of a failed comparison costs more than most checks, and nobody reads a thousand of them.
-_COMPARED_IN_FULL = 20
+from .silence import silenced
 
 
 class ProvableCase(Protocol):
-    """A case of a gate."""
+    """What a proof needs to know of one case of a gate."""
 
     @property
     def id(self) -> str: ...
@@ -39,21 +34,37 @@ class ProvableCase(Protocol):
 _Case = TypeVar("_Case", bound=ProvableCase)
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class ProofRequest(Generic[_Case]):
-    """What a proof needs to know of a gate, be it a marker or a call."""
+    """A gate as a proof sees it, whether it is a marker or a call of `gate`."""
 
     id: str
+    key: str
     options: Options
     faces: Literal["files", "code"]
     cases: Sequence[_Case]
-    kin: Callable[[], Iterable[ProvableCase]]
+    siblings: Callable[[], Iterable[ProvableCase]]
     """Gives the cases of the same marker or call, whatever their candidate."""
-    run: Callable[[Sequence[_Case], Artifact], list[Trial]]
+    run: Callable[[Sequence[_Case], Artifact | None, Path | None], list[Trial]]
+    """Runs cases on an artifact. A path takes the place of the artifact's own file, or stands alone."""
+    candidate: str | None = None
+    """The marker's `candidate=`."""
+
+    def recorded(self, corpus: Corpus) -> list[Artifact]:
+        """The live artifacts of the gate's kind, accepted ones first."""
+        defect = corpus.find(self.options.defect)
+        if defect is None:
+            return []
+        if defect.damage:
+            raise CorpusError(defect.damage)
+        live = defect.live("accepted") + defect.live("rejected")
+        return [artifact for artifact in live if bool(artifact.code) == (self.faces == "code")]
 
 
-@dataclass
+@dataclass(frozen=True)
 class ProofResult:
+    """What a gate did on its recorded artifacts. Under `skipped` nothing is claimed, and the test runs."""
+
     verdict: Verdict
     outcomes: list[ArtifactResult] = field(default_factory=list)
     faced: list[Artifact] = field(default_factory=list)
@@ -62,69 +73,75 @@ class ProofResult:
     """The cases that `only=` leaves with no rejected artifact."""
     never_red: list[str] = field(default_factory=list)
     hidden: hidden.Tally | None = None
-    first_reds: list[Artifact] = field(default_factory=list)
-    """For each assertion that was red, the first artifact that made it so."""
+    first_reds: dict[int, Artifact] = field(default_factory=dict)
+    """For the site of each assertion that was red, the first artifact that made it so."""
 
     def has_accepted(self, case: ProvableCase) -> bool:
         return any(artifact.role == "accepted" and case.faces(artifact) for artifact in self.faced)
 
 
+class ProofStrategy(Protocol):
+    """What the engine does with each gate before its candidate. A run against the base brings its own."""
+
+    failure_ends_test: bool
+    """Whether a call of `gate` that fails raises, so that the later calls of its test are not made."""
+
+    def prove(self, request: ProofRequest[Any], running: pytest.Item) -> ProofResult: ...
+
+
 class Prover:
+    """The usual strategy. It decides which trials to run, and `verdicts.proof` says what they amount to.
+
+    The selected cases face every artifact. A case that was deselected is *borrowed* only for a rejected
+    artifact that no selected case catches, and only after it has passed the accepted ones. So no selection
+    fails a sound gate, and none makes a weak one pass.
+    """
+
+    failure_ends_test = True
+
     def __init__(self, config: pytest.Config, corpus: Corpus, hidden_folder: Path | None) -> None:
         self._config = config
         self._corpus = corpus
         self._hidden = hidden_folder and Corpus(hidden_folder, corpus.root)
 
-    def recorded(self, gate: ProofRequest[_Case], corpus: Corpus | None = None) -> list[Artifact]:
-        """The live artifacts of the gate's kind, accepted ones first."""
-        defect = (corpus or self._corpus).find(gate.options.defect)
-        if defect is None:
-            return []
-        if defect.damage:
-            raise CorpusError(defect.damage)
-        live = defect.live("accepted") + defect.live("rejected")
-        return [artifact for artifact in live if bool(artifact.code) == (gate.faces == "code")]
-
-    def prove(self, gate: ProofRequest[_Case], running: pytest.Item) -> ProofResult:
+    def prove(self, request: ProofRequest[_Case], running: pytest.Item) -> ProofResult:
         try:
-            return self._prove(gate, running)
+            return self._prove(request, running)
         except RedfirstError as error:
-            return ProofResult(Verdict("broken", str(error), "Mend that, and run again."))
+            return ProofResult(refusals.broken(str(error)))
 
-    def _prove(self, gate: ProofRequest[_Case], running: pytest.Item) -> ProofResult:
-        recorded = self.recorded(gate)
+    def _prove(self, request: ProofRequest[_Case], running: pytest.Item) -> ProofResult:
+        recorded = request.recorded(self._corpus)
         rejected = [artifact for artifact in recorded if artifact.role == "rejected"]
-        ordinary = {case.id for case in gate.cases if not any(map(case.faces, rejected))}
-        cases = [case for case in gate.cases if case.id not in ordinary]
-        if not (cases or any(case.faces(artifact) for case in gate.kin() for artifact in rejected)):
-            return ProofResult(self._empty(gate))
+        ordinary = {case.id for case in request.cases if not any(map(case.faces, rejected))}
+        cases = [case for case in request.cases if case.id not in ordinary]
+        if not (cases or any(case.faces(artifact) for case in request.siblings() for artifact in rejected)):
+            return ProofResult(self._empty(request))
         if not cases:
             return ProofResult(Verdict("skipped"), ordinary=ordinary)
-        anchored: set[tuple[str, str]] = set()
         recorded = [artifact for artifact in recorded if any(case.faces(artifact) for case in cases)]
         # Code is run in batches, which show their own progress.
-        progress = Progress(self._config, gate.id, len(recorded)) if gate.faces == "files" else None
-        proved = self._face(gate, cases, recorded, anchored, progress)
-        proved.ordinary = ordinary
-        if gate.faces == "files" and proved.verdict.proof == "proven":
-            proved.verdict = _worn_out(gate, proved) or proved.verdict
-        if self._hidden and proved.verdict.proof == "proven":
-            try:
-                secret = self.recorded(gate, self._hidden)
-            except CorpusError:
-                proved.verdict = Verdict("broken", hidden.DAMAGED, "Mend it where it is kept.")
-                return proved
-            with hidden.hushed(running):
-                outcomes = self._face(gate, cases, secret, anchored, None).outcomes
-            proved.hidden = hidden.Tally.of(secret, outcomes, gate.faces)
-            proved.verdict = proved.hidden.verdict()
-        return proved
+        progress = Progress(self._config, request.id, len(recorded)) if request.faces == "files" else None
+        vouching = Vouching(self._corpus.root)
+        result = replace(_face(request, cases, recorded, vouching, progress), ordinary=ordinary)
+        if request.faces == "files" and result.verdict.proof == "proven":
+            result = replace(result, verdict=_red_only_once(request, result) or result.verdict)
+        if not self._hidden or result.verdict.proof != "proven":
+            return result
+        try:
+            secret = request.recorded(self._hidden)
+        except CorpusError:
+            return replace(result, verdict=Verdict("broken", hidden.DAMAGED, "Mend it where it is kept."))
+        with silenced(running):
+            outcomes = _face(request, cases, secret, vouching, None).outcomes
+        tally = hidden.Tally.of(secret, outcomes, request.faces)
+        return replace(result, hidden=tally, verdict=tally.verdict())
 
-    def _empty(self, gate: ProofRequest[_Case]) -> Verdict:
-        corpus, name = self._corpus, gate.options.defect
+    def _empty(self, request: ProofRequest[_Case]) -> Verdict:
+        corpus, name = self._corpus, request.options.defect
         defect = corpus.find(name)
         live = defect.live("rejected") if defect else []
-        empty = proof.empty(name, corpus.names(), live, gate.faces, gate.options.only)
+        empty = refusals.empty(name, corpus.names(), live, request.faces, request.options.only)
         if corpus.folder.exists():
             return empty
         nowhere = f"There is no corpus at {corpus.folder}. pytest's rootdir decides where it is."
@@ -134,93 +151,66 @@ class Prover:
             advice = f"Put an empty pytest.ini in {root}, or run pytest there."
         return Verdict("empty", f"{empty.message} {nowhere}", advice)
 
-    def _face(
-        self,
-        gate: ProofRequest[_Case],
-        cases: Sequence[_Case],
-        artifacts: list[Artifact],
-        anchored: set[tuple[str, str]],
-        progress: Progress | None,
-    ) -> ProofResult:
-        trials: dict[Artifact, dict[str, Trial]] = {}
-        first_red_at: dict[int, Artifact] = {}
 
-        def run(group: Sequence[_Case], artifact: Artifact) -> bool:
-            """True if all of them did as the artifact's role demands."""
-            facing = [case for case in group if case.faces(artifact)]
-            for case, trial in zip(facing, gate.run(facing, artifact) if facing else (), strict=True):
-                if trial["references"]:
-                    self._mind_references(trial, case.id, artifact, anchored)
-                site = cast("dict[str, int]", trial).pop("site", 0)
-                if trial["outcome"] == "red" and artifact.role == "rejected":
-                    first_red_at.setdefault(site, artifact)
-                trials.setdefault(artifact, {})[case.id] = trial
-            wanted = "green" if artifact.role == "accepted" else "red"
-            return all(trials[artifact][case.id]["outcome"] == wanted for case in facing)
+def _face(
+    request: ProofRequest[_Case],
+    cases: Sequence[_Case],
+    artifacts: list[Artifact],
+    vouching: Vouching,
+    progress: Progress | None,
+) -> ProofResult:
+    trials: dict[Artifact, dict[str, Trial]] = {}
+    first_reds: dict[int, Artifact] = {}
 
-        selected = [case for case in cases if case.selected]
-        accepted = [artifact for artifact in artifacts if artifact.role == "accepted"]
-        with pytest.MonkeyPatch.context() as patch:
-            for number, artifact in enumerate(artifacts):
-                if number == len(accepted) + _COMPARED_IN_FULL and not gate.options.match:
-                    internals.omit_comparisons(patch)
-                run(selected, artifact)
-                if progress:
-                    progress.step()
-        spare = [case for case in cases if not case.selected]
-        uncaught = [
-            artifact
-            for artifact in (artifacts[len(accepted) :] if spare else ())
-            if all(trial["outcome"] != "red" for trial in trials.get(artifact, {}).values())
-        ]
-        unfit: set[Artifact] = set()
-        for case in spare:
-            if not any(map(case.faces, uncaught)):
-                continue
-            if all(run([case], artifact) for artifact in accepted):
-                uncaught = [each for each in uncaught if not (case.faces(each) and run([case], each))]
-            else:
-                unfit |= {each for each in uncaught if case.faces(each) and each not in trials}
-        ordered = {artifact: trials[artifact] for artifact in artifacts if artifact in trials}
-        outcomes = proof.results(ordered, {case.id for case in spare})
-        silent = proof.abstainers(ordered)
-        red = {case for outcome in outcomes for case in outcome["red_cases"]}
-        verdict = proof.verdict(gate.options.defect, outcomes, gate.faces)
-        if verdict.proof == "proven" and unfit.intersection(uncaught):
-            verdict = Verdict(
-                "too-strict", "A deselected case fails on an accepted artifact.", "Run all cases."
-            )
-        never_red = [case.id for case in selected if case.id not in red | silent] if len(cases) > 1 else []
-        first_reds = list(dict.fromkeys(first_red_at.values()))
-        return ProofResult(
-            verdict, outcomes, list(ordered), silent, never_red=never_red, first_reds=first_reds
-        )
+    def run(group: Sequence[_Case], artifact: Artifact) -> bool:
+        """True if all of them did as the artifact's role demands."""
+        facing = [case for case in group if case.faces(artifact)]
+        for case, trial in zip(facing, request.run(facing, artifact, None) if facing else (), strict=True):
+            trial = vouching.judged(trial, case.id, artifact) if trial["references"] else trial
+            if trial["outcome"] == "red" and artifact.role == "rejected":
+                first_reds.setdefault(trial["site"], artifact)
+            trials.setdefault(artifact, {})[case.id] = trial
+        wanted = "green" if artifact.role == "accepted" else "red"
+        return all(trials[artifact][case.id]["outcome"] == wanted for case in facing)
 
-    def _mind_references(
-        self, trial: Trial, case: str, artifact: Artifact, anchored: set[tuple[str, str]]
-    ) -> None:
-        """A difference from a reference counts if it is the artifact's own, or an accepted one matches it."""
-        root = self._corpus.root
-        for reference in trial["references"]:
-            pin = artifact.pin_for(reference, root)
-            if artifact.role == "accepted":
-                if not pin or (
-                    (root / reference).is_file() and storage.digest(root / reference) == pin.sha256
-                ):
-                    anchored.add((case, reference))
-            elif trial["outcome"] == "red" and not pin and (case, reference) not in anchored:
-                trial["outcome"], trial["cause"] = "error", "unpinned"
-                trial["message"] = f"differs from {reference or 'the reference'}, which is not pinned"
+    selected = [case for case in cases if case.selected]
+    for artifact in artifacts:
+        run(selected, artifact)
+        if progress:
+            progress.step()
+
+    def is_uncaught(artifact: Artifact) -> bool:
+        return artifact.role == "rejected" and not proof.is_caught(trials.get(artifact, {}).values())
+
+    spare = [case for case in cases if not case.selected]
+    accepted = [artifact for artifact in artifacts if artifact.role == "accepted"]
+    left_unfaced: set[Artifact] = set()
+    for case in spare:
+        uncaught = [each for each in artifacts if is_uncaught(each) and case.faces(each)]
+        if uncaught and all(run([case], artifact) for artifact in accepted):
+            for artifact in uncaught:
+                run([case], artifact)
+        else:
+            left_unfaced |= {each for each in uncaught if each not in trials}
+    ordered = {artifact: trials[artifact] for artifact in artifacts if artifact in trials}
+    outcomes = proof.results(ordered, {case.id for case in spare})
+    silent = proof.abstainers(ordered)
+    red = {case for outcome in outcomes for case in outcome["red_cases"]}
+    verdict = proof.verdict(request.options.defect, outcomes, request.faces)
+    if verdict.proof == "proven" and any(map(is_uncaught, left_unfaced)):
+        verdict = Verdict("too-strict", "A deselected case fails on an accepted artifact.", "Run all cases.")
+    never_red = [case.id for case in selected if case.id not in red | silent] if len(cases) > 1 else []
+    return ProofResult(verdict, outcomes, list(ordered), silent, never_red=never_red, first_reds=first_reds)
 
 
-def _worn_out(gate: ProofRequest[_Case], proved: ProofResult) -> Verdict | None:
+def _red_only_once(request: ProofRequest[_Case], result: ProofResult) -> Verdict | None:
     """Reds are tried again. A check that reports each fault only once would pass the candidate's."""
-    red_on = {each["name"]: each["red_cases"] for each in proved.outcomes if each["role"] == "rejected"}
-    for artifact in proved.first_reds:
+    red_on = {each["name"]: each["red_cases"] for each in result.outcomes if each["role"] == "rejected"}
+    for artifact in dict.fromkeys(result.first_reds.values()):
         red = red_on[artifact.name]
-        heard = [case for case in gate.cases if case.selected or case.id in red]
-        cases = [case for case in heard if case.faces(artifact) and case.id not in proved.abstainers]
-        again = zip(cases, gate.run(cases, artifact), strict=True)
+        heard = [case for case in request.cases if case.selected or case.id in red]
+        cases = [case for case in heard if case.faces(artifact) and case.id not in result.abstainers]
+        again = zip(cases, request.run(cases, artifact, None), strict=True)
         if any(case.id in red and trial["outcome"] == "green" for case, trial in again):
-            return proof.worn_out(artifact.name)
+            return refusals.red_only_once(artifact.name)
     return None

@@ -30,10 +30,18 @@ def _folder_pattern() -> re.Pattern[str]:
     return re.compile(re.escape(tempfile.gettempdir()) + r"[/\\]redfirst-\w+[/\\][0-9a-f]{12}[/\\]")
 
 
+def _unwritable(error: OSError) -> GateError:
+    return GateError(
+        f"No copy can be made in {tempfile.tempdir or 'a temporary folder'}: {error.strerror or error}."
+    )
+
+
 class Scratch:
+    """A temporary folder for the run, in which each copy has a folder of its own."""
+
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
-        self._emptied: list[str] = []
+        self._emptied: list[Path] = []
         self._references: dict[Path, Path] = {}
 
     @cached_property
@@ -45,38 +53,36 @@ class Scratch:
             self._temporary.cleanup()
 
     def folder(self) -> Path:
-        return Path(self._new_folder())
-
-    def _new_folder(self) -> str:
         """A new name each time, or a cache keyed on the path would answer for the artifact before."""
-        folder = f"{self._temporary.name}{os.sep}{os.urandom(6).hex()}"
         try:
-            # Removing a folder costs some file systems a hundred times as much as renaming it.
-            os.rename(self._emptied.pop(), folder)  # noqa: PTH104
-        except (IndexError, OSError):
-            os.mkdir(folder)  # noqa: PTH102
+            folder = Path(self._temporary.name, os.urandom(6).hex())
+            try:
+                # Removing a folder costs some file systems a hundred times as much as renaming it.
+                self._emptied.pop().rename(folder)
+            except (IndexError, OSError):
+                folder.mkdir()
+        except OSError as error:
+            raise _unwritable(error) from None
         return folder
 
     def copy(self, source: Path | bytes, suffix: str = "", stem: str = NEUTRAL_NAME) -> Path:
         """A neutral copy that lasts until the run ends, or until `discard`."""
         suffix = suffix if isinstance(source, bytes) else suffix_of(source.name).lower()
+        target = self.folder() / f"{stem}{suffix}"
         try:
-            target = Path(f"{self._new_folder()}{os.sep}{stem}{suffix}")
             if isinstance(source, bytes):
                 target.write_bytes(source)
             else:
                 storage.copy(source, target)
         except OSError as error:
-            raise GateError(
-                f"No copy can be made in {tempfile.gettempdir()}: {error.strerror or error}."
-            ) from None
+            raise _unwritable(error) from None
         return target
 
     def discard(self, copy: Path) -> None:
-        folder = str(copy).rpartition(os.sep)[0]
+        folder = copy.parent
         with suppress(OSError):
             copy.unlink()
-            if not os.listdir(folder):  # noqa: PTH208
+            if not any(folder.iterdir()):
                 return self._emptied.append(folder)
         return shutil.rmtree(folder, ignore_errors=True)
 

@@ -1,16 +1,12 @@
-"""Running a gate's tests on one artifact, as hidden clones.
-
-A clone has the test's node id and goes through the whole protocol, so it gets fresh fixtures, its own timeout
-and whatever other plugins do for a test. Only its reports go nowhere.
-"""
+"""Running the cases of a gate on one file, where neither pytest's reports nor other plugins see it."""
 
 from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -22,35 +18,43 @@ from ..collect.options import Options
 from ..compat import internals
 from ..compat.adapters import Adapters
 from ..compat.dependents import Dependents
+from ..compat.exceptions import raised_in_unittest
 from .cleanup import close_what_it_left_open, in_the_same_folder
 from .recorder import Recorder
 from .scratch import Scratch
 
 # An xfail mark excuses a candidate, never a proof.
-_PROOF_OPTIONS = {"runxfail": True, "setupshow": False}
+_TRIAL_OPTIONS = {"runxfail": True, "setupshow": False}
 
 
 def _nothing(**_: object) -> None:
     pass
 
 
-class _Offer:
-    """One file, offered in place of the gate's fixture."""
+class _StandIns:
+    """The fixture definitions that give one file to the cases, in place of the gate's own fixture."""
 
     def __init__(self, fixture: str, give: Callable[[], object]) -> None:
         self._fixture, self._give = fixture, give
-        self.stand_ins: dict[internals.Definition, internals.Definition] = {}
+        self.by_real: dict[internals.Definition, internals.Definition] = {}
 
-    def stand_in(self, case: Case) -> internals.Definition | None:
+    def of(self, case: Case) -> internals.Definition | None:
         for real in internals.definitions(case.item, self._fixture)[-1:]:
-            if real not in self.stand_ins:
-                self.stand_ins[real] = internals.stand_in(real, self._give)
-            return self.stand_ins[real]
+            if real not in self.by_real:
+                self.by_real[real] = internals.stand_in(real, self._give)
+            return self.by_real[real]
         return None
 
 
 class TrialRunner:
-    """A plugin. It registers itself."""
+    """Runs trials: one case of a gate on a neutral copy of one file.
+
+    A marked test runs as a *clone*, a new item with the same node id that goes through pytest's whole
+    protocol. So it gets fresh fixtures, its own timeout and whatever other plugins do for a test. Its reports
+    go to a recorder and no further. The runner registers itself as a plugin, so that it can start a clone
+    ahead of plugins that would run a failed test again. The checker of a `gate` call needs no clone, and is
+    simply called.
+    """
 
     def __init__(self, config: pytest.Config, corpus: Corpus) -> None:
         self.config = config
@@ -70,7 +74,6 @@ class TrialRunner:
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:
         if item is not self.clone:
             return None
-        # Ahead of plugins that would run an expected red again.
         internals.runtestprotocol(item, nextitem=nextitem)
         return True
 
@@ -84,34 +87,23 @@ class TrialRunner:
         in_place: bool = False,
         reports: list[pytest.TestReport] | None = None,
     ) -> list[Trial]:
-        """Run the cases on a copy of the artifact or of `file`. A gate that faces code runs as it is.
+        """Run the cases on a copy of `file`, or else of the artifact. A gate that faces code runs as it is.
 
         With `reports` the run is not hidden: it has tracebacks and the debugger, and its reports go there.
         """
-        source = (artifact.path if artifact else file) if gate.fixture else None
+        source = (file or (artifact.path if artifact else None)) if gate.fixture else None
         trials: list[Trial] = []
         for group in [cases] if isinstance(gate.owner, pytest.Collector) else [[case] for case in cases]:
             recorders = [self.recorder(gate.options, artifact, case.item) for case in group]
             with (
                 nullcontext(source) if in_place or source is None else self.scratch.lent(source) as path,
-                self._afresh(gate, group, recorders, path) as offer,
+                self._fresh_fixtures(gate, group, recorders, path) as stand_ins,
             ):
                 for case, recorder in zip(group, recorders, strict=True):
-                    clone = case.factory.clone(offer.stand_in(case) if offer else None)
+                    clone = case.factory.clone(stand_ins.of(case) if stand_ins else None)
                     self._run(clone, case, recorder, reports, gate.fixture)
             trials += [recorder.trial() for recorder in recorders]
         return trials
-
-    def recorder(self, options: Options, artifact: Artifact | None, test: pytest.Item) -> Recorder:
-        """For one run, in which checkers compare with the artifact's own references."""
-        recorder = Recorder(options, artifact, self.corpus, test)
-        recorder.readings.own_reference = self.scratch.own_references(artifact)
-        return recorder
-
-    def load_artifact(self, gate: MarkerGate, path: Path) -> object:
-        value = gate.options.load(path) if gate.options.load else path
-        self.given[gate] = type(value)
-        return value
 
     def call(
         self,
@@ -127,58 +119,43 @@ class TrialRunner:
             self.scratch.lent(source) as copy,
             warnings.catch_warnings(),
             recorder.readings,
-            self.adapters.restrained(test, recorder),
+            self.adapters.during_trial(test, recorder),
         ):
-            self._call(partial(check, copy), test, recorder)
+            with in_the_same_folder():
+                recorder.watch(lambda: check(copy))
+            self.adapters.after_body(test, recorder)
         return recorder.trial()
 
-    def _call(self, body: Callable[[], object], test: pytest.Function, recorder: Recorder) -> None:
-        with in_the_same_folder():
-            recorder.watch(body)
-        self.adapters.inspect(test, recorder)
+    def recorder(self, options: Options, artifact: Artifact | None, test: pytest.Item) -> Recorder:
+        """For one trial, in which checkers compare with the artifact's own references."""
+        recorder = Recorder(options, artifact, self.corpus, test)
+        recorder.readings.own_reference = self.scratch.own_references(artifact)
+        return recorder
 
-    def hosted(self, gate: MarkerGate, case: Case, artifact: Artifact) -> Trial:
-        """Run a case with fresh fixtures on a copy of the artifact, within the action of `host`."""
-        recorder = self.recorder(gate.options, artifact, case.item)
-        with self.scratch.lent(artifact.path) as path, warnings.catch_warnings():
-            offer = _Offer(str(gate.fixture), lambda: self.load_artifact(gate, path))
-            clone = case.factory.clone(offer.stand_in(case))
-            set_up, call, tear_down = internals.phases(clone, case.item)
-            with recorder.readings, self.adapters.restrained(clone, recorder):
-                if recorder.watch(set_up, in_fixture=True):
-                    self._call(call, clone, recorder)
-                recorder.watch(tear_down, in_fixture=True)
-            self.dependents.release(offer.stand_ins.values())
-        return recorder.trial()
-
-    def host(self, case: Case, action: Callable[[], None]) -> bool:
-        """Run `action` in place of a clone's body, with no fixtures. True if nothing went wrong around it."""
-        recorder = self.recorder(Options(""), None, case.item)
-        clone = case.factory.clone()
-        clone.__dict__.update(fixturenames=[], runtest=action)
-        self._run(clone, case, recorder, None, None)
-        return recorder.trial()["outcome"] == "green"
+    def _loaded(self, gate: MarkerGate, path: Path) -> object:
+        value = gate.options.load(path) if gate.options.load else path
+        self.given[gate] = type(value)
+        return value
 
     @contextmanager
-    def _afresh(
+    def _fresh_fixtures(
         self, gate: MarkerGate, cases: Sequence[Case], recorders: Sequence[Recorder], path: Path | None
-    ) -> Iterator[_Offer | None]:
-        """Nothing that was built from another artifact, or from the candidate, is there; nor is it left."""
-        offer = _Offer(str(gate.fixture), lambda: self.load_artifact(gate, path)) if path else None
-        holder = cases[0].factory.clone() if isinstance(gate.owner, pytest.Collector) else None
+    ) -> Iterator[_StandIns | None]:
+        """Tear down what was built from another file before the cases run, and from this one after."""
+        fixture = str(gate.fixture)
+        stand_ins = _StandIns(fixture, lambda: self._loaded(gate, path)) if path else None
+        member = cases[0].factory.clone() if isinstance(gate.owner, pytest.Collector) else None
 
-        def clear(recorder: Recorder) -> None:
-            errors = [internals.unwind(holder, gate.owner.parent)] if holder else []
-            if offer:
-                errors.append(
-                    self.dependents.finish(cases[0].factory, str(gate.fixture), *offer.stand_ins.values())
-                )
+        def tear_down(recorder: Recorder) -> None:
+            errors = [internals.unwind(member, gate.owner.parent)] if member else []
+            if stand_ins:
+                errors.append(self.dependents.finish(cases[0].factory, fixture, *stand_ins.by_real.values()))
             for error in filter(None, errors):
                 recorder.saw(error, in_fixture=True)
 
-        clear(recorders[0])
-        yield offer
-        clear(recorders[-1])
+        tear_down(recorders[0])
+        yield stand_ins
+        tear_down(recorders[-1])
 
     def _run(
         self,
@@ -196,13 +173,13 @@ class TrialRunner:
             nonlocal took_it
             took_it = took_it or bool(internals.fixture_values(clone, str(fixture)))
             if call.when == "call":
-                self.adapters.inspect(clone, recorder)
-            raised = internals.raised_in_unittest(item) + ([call.excinfo.value] if call.excinfo else [])
+                self.adapters.after_body(clone, recorder)
+            raised = raised_in_unittest(item) + ([call.excinfo.value] if call.excinfo else [])
             is_hidden = call.when == "call" and reports is None
             if is_hidden:
                 # Hooks that act on a failure, by taking a screenshot or skipping what follows, must see none.
                 internals.forget_failure(item, call)
-            report: pytest.TestReport = relay.real.pytest_runtest_makereport(item=item, call=call)
+            report: pytest.TestReport = hooks.real.pytest_runtest_makereport(item=item, call=call)
             # pytest-check adds its failures here.
             if call.excinfo and call.excinfo.value not in raised:
                 raised.append(call.excinfo.value)
@@ -218,32 +195,31 @@ class TrialRunner:
 
         def pytest_runtest_call(item: pytest.Item) -> None:
             with in_the_same_folder():
-                relay.real.pytest_runtest_call(item=item)
+                hooks.real.pytest_runtest_call(item=item)
 
-        relay = internals.Relay(
+        hooks = internals.HookProxy(
             clone,
             pytest_runtest_makereport=pytest_runtest_makereport,
             pytest_runtest_call=pytest_runtest_call,
         )
         if reports is None:
             internals.without_tracebacks(clone)
-            muted = ("pytest_runtest_logreport", "pytest_exception_interact")
-            relay.__dict__.update(dict.fromkeys(muted, _nothing), pytest_warning_recorded=_NoHistory)
+            hooks.__dict__.update(
+                pytest_runtest_logreport=_nothing,
+                pytest_exception_interact=_nothing,
+                pytest_warning_recorded=SimpleNamespace(call_historic=_nothing),
+            )
         else:
-            relay.__dict__["pytest_runtest_logreport"] = lambda report: reports.append(report)
+            hooks.__dict__["pytest_runtest_logreport"] = lambda report: reports.append(report)
         option = self.config.option.__dict__
-        usual = {name: option[name] for name in _PROOF_OPTIONS if name in option}
+        usual = {name: option[name] for name in _TRIAL_OPTIONS if name in option}
         self.clone = clone
-        option.update(_PROOF_OPTIONS)
+        option.update(_TRIAL_OPTIONS)
         try:
-            with relay.in_place(), recorder.readings, self.adapters.restrained(clone, recorder):
+            with hooks.in_place(), recorder.readings, self.adapters.during_trial(clone, recorder):
                 self.config.hook.pytest_runtest_protocol(item=clone, nextitem=case.item)
         finally:
             self.clone = None
             option.update(usual)
         if not took_it:
             recorder.saw_error("untaken", f"the test never took `{fixture}`")
-
-
-class _NoHistory:
-    call_historic = staticmethod(_nothing)

@@ -1,10 +1,10 @@
-import importlib.util
 import shutil
 import subprocess
 import sys
 
 import pytest
 
+from ...installed import require
 from . import gates
 
 CONFTEST = """
@@ -41,8 +41,7 @@ if __name__ == "__main__":
 
 def prepare(folder):
     for module in ("syrupy", "pytest_regressions", "inline_snapshot", "pytest_mpl", "playwright"):
-        if not importlib.util.find_spec(module):
-            pytest.skip(f"{module} is not installed")
+        require(module)
     if not shutil.which("chromium"):
         pytest.skip("there is no chromium on PATH")
     gates.prepare(folder)

@@ -1,8 +1,8 @@
-"""Other plugins that would take a proof run for the real thing.
+"""Adapters for the plugins that would take a trial for a real test.
 
-Snapshot plugins would store a rejected artifact as the truth, or fail for want of a baseline in a way that
+A snapshot plugin would store a rejected artifact as the truth, or fail for want of a baseline in a way that
 looks red. None of them has a switch for one run, so each module here reaches into one plugin, and only for
-the length of a proof run.
+the length of a trial. To add one, write a subclass of `Adapter` named `Plugin`, and list its module below.
 """
 
 from __future__ import annotations
@@ -12,101 +12,82 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 import pytest
 
-from ...execute.recorder import Recorder
+from ..requirements import complaint
+from .adapter import Adapter, Observer
 
-# The module that shows that a plugin is loaded, and ours for it.
-_MODULES = {
+# For each package that registers a plugin with pytest, our module.
+_PLUGINS = {
     "syrupy": "syrupy",
-    "pytest_regressions.plugin": "regressions",
-    "inline_snapshot.pytest_plugin": "inline_snapshot",
-    "pytest_mpl.plugin": "mpl",
-    "pytest_check.plugin": "check",
-    "allure_pytest.listener": "allure",
-    "hypothesis": "hypothesis",
-    "unittest": "unittest",
+    "pytest_regressions": "regressions",
+    "inline_snapshot": "inline_snapshot",
+    "pytest_mpl": "mpl",
+    "pytest_check": "check",
+    "allure_pytest": "allure",
 }
-
-
-class Adapter:
-    def __init__(self, config: pytest.Config, new_folder: Callable[[], Path]) -> None:
-        self.config = config
-        self.new_folder = new_folder
-
-    def concerns(self, test: pytest.Function) -> bool:
-        return True
-
-    def is_updating(self) -> bool:
-        """Whether the user asked the plugin to write its baselines."""
-        return False
-
-    def write_baselines(self) -> None:
-        """Called before the project is copied, for a plugin that would write them only as the run ends."""
-
-    def rewind_to_here(self, test: pytest.Function) -> None:
-        """Called as `gate` is: each of its runs must meet the baseline that is next in line now."""
-
-    def restrain(self, test: pytest.Function, recorder: Recorder, patch: pytest.MonkeyPatch) -> None:
-        """Called before a proof run. What `patch` changes is undone after it."""
-
-    def await_verdict(self, test: pytest.Function, patch: pytest.MonkeyPatch) -> None:
-        """Called before the real test. What `patch` changes is undone as its protocol ends."""
-
-    def inspect(self, test: pytest.Function, recorder: Recorder) -> None:
-        """Called when the test's body has run, before its failure is judged."""
-
-
-def no_baseline(plugin: str, flag: str) -> str:
-    return f"{plugin} has no baseline to compare with. Create it from the candidate: pytest {flag}"
-
-
-def keep(patch: pytest.MonkeyPatch, owner: Any, *names: str) -> None:
-    """Let the run change copies of these containers."""
-    for name in names:
-        patch.setattr(owner, name, getattr(owner, name).copy())
+# These act on a test with or without a plugin, once they are imported.
+_LIBRARIES = ("hypothesis", "unittest")
 
 
 class Adapters:
-    def __init__(self, config: pytest.Config, new_folder: Callable[[], Path]) -> None:
-        self._present: list[Adapter] = [
-            import_module(f".{ours}", __name__).Plugin(config, new_folder)
-            for theirs, ours in _MODULES.items()
-            if theirs in sys.modules
-        ]
-        self.are_updating = any(adapter.is_updating() for adapter in self._present)
+    """The adapters for what this run has loaded, called as one."""
 
-    def rewind_to_here(self, test: pytest.Function) -> None:
-        for adapter in self._present:
-            adapter.rewind_to_here(test)
+    def __init__(self, config: pytest.Config, new_folder: Callable[[], Path]) -> None:
+        registered = {getattr(each, "__name__", "") for each in config.pluginmanager.get_plugins()}
+        packages = {name.partition(".")[0] for name in registered}
+        modules = {theirs: ours for theirs, ours in _PLUGINS.items() if theirs in packages}
+        modules |= {name: name for name in _LIBRARIES if name in sys.modules}
+        self._working: list[Adapter] = []
+        self._complaints: dict[Adapter, str] = {}
+        for package, module in modules.items():
+            adapter = import_module(f".{module}", __name__).Plugin(config, new_folder)
+            if missing := adapter.missing():
+                self._complaints[adapter] = complaint(package, missing)
+            else:
+                self._working.append(adapter)
+        self.are_updating = any(adapter.is_updating() for adapter in self._working)
+
+    def fault(self, test: pytest.Item) -> str:
+        """Why no trial of the test would be safe. Empty if one would."""
+        concerned = (
+            message
+            for adapter, message in self._complaints.items()
+            if isinstance(test, pytest.Function) and adapter.concerns(test)
+        )
+        return next(concerned, "")
+
+    def _concerned(self, test: pytest.Item) -> list[Adapter]:
+        return [each for each in self._working if isinstance(test, pytest.Function) and each.concerns(test)]
 
     def write_baselines(self) -> None:
-        for adapter in self._present:
+        for adapter in self._working:
             adapter.write_baselines()
 
-    @contextmanager
-    def awaiting_verdict(self, test: pytest.Item) -> Iterator[None]:
-        with pytest.MonkeyPatch.context() as patch:
-            for adapter in self._present:
-                if isinstance(test, pytest.Function) and adapter.concerns(test):
-                    adapter.await_verdict(test, patch)
-            yield
+    def before_gate_call(self, test: pytest.Function) -> None:
+        for adapter in self._concerned(test):
+            adapter.before_gate_call(test)
 
-    def restrained(self, test: pytest.Function, recorder: Recorder) -> AbstractContextManager[None]:
-        concerned = [adapter for adapter in self._present if adapter.concerns(test)]
-        return _restrained(concerned, test, recorder) if concerned else nullcontext()
+    def after_body(self, test: pytest.Function, recorder: Observer) -> None:
+        for adapter in self._concerned(test):
+            adapter.after_body(test, recorder)
 
-    def inspect(self, test: pytest.Function, recorder: Recorder) -> None:
-        for adapter in self._present:
-            if adapter.concerns(test):
-                adapter.inspect(test, recorder)
+    def during_trial(self, test: pytest.Function, recorder: Observer) -> AbstractContextManager[None]:
+        return _patched(self._concerned(test), lambda each, patch: each.before_trial(test, recorder, patch))
+
+    def during_real_test(self, test: pytest.Item) -> AbstractContextManager[None]:
+        if not isinstance(test, pytest.Function):
+            return nullcontext()
+        return _patched(self._concerned(test), lambda each, patch: each.before_real_test(test, patch))
 
 
 @contextmanager
-def _restrained(adapters: list[Adapter], test: pytest.Function, recorder: Recorder) -> Iterator[None]:
-    with pytest.MonkeyPatch.context() as patch:
+def _patched(adapters: list[Adapter], call: Callable[[Adapter, pytest.MonkeyPatch], None]) -> Iterator[None]:
+    patch = pytest.MonkeyPatch()
+    try:
         for adapter in adapters:
-            adapter.restrain(test, recorder, patch)
+            call(adapter, patch)
         yield
+    finally:
+        patch.undo()

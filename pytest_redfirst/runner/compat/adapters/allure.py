@@ -6,27 +6,38 @@ from typing import Any
 
 import pytest
 
-from ...execute.recorder import Recorder
-from . import Adapter, keep
+from ..requirements import lacking, unimportable
+from .adapter import Adapter, Observer, keep
 
 _OUTPUTS = ("report_result", "report_container", "report_attached_file", "report_attached_data")
 
 
 class Plugin(Adapter):
+    """Keeps trials out of Allure's results, and lets a refused gate fail there."""
+
+    def missing(self) -> list[str]:
+        if not self.config.getoption("allure_report_dir", None):
+            return []
+        listener = lacking(self._listener, "_cache.pop", "_cache.get", "allure_logger.get_test")
+        hooks = [f"allure_commons:plugin_manager.hook.{name}" for name in _OUTPUTS]
+        return listener + unimportable(
+            *hooks, "allure_pytest.utils:allure_full_name", "allure_pytest.utils:md5"
+        )
+
     @cached_property
     def _listener(self) -> Any:
         return self.config.pluginmanager.get_plugin("allure_listener")
 
     def concerns(self, test: pytest.Function) -> bool:
-        return self._listener is not None
+        return bool(self.config.getoption("allure_report_dir", None))
 
-    def restrain(self, test: pytest.Function, recorder: Recorder, patch: pytest.MonkeyPatch) -> None:
+    def before_trial(self, test: pytest.Function, recorder: Observer, patch: pytest.MonkeyPatch) -> None:
         for name in _OUTPUTS:
             patch.setattr(sys.modules["allure_commons"].plugin_manager.hook, name, lambda **_: None)
         if running := self._result(test):
             keep(patch, running, "steps", "attachments")
 
-    def await_verdict(self, test: pytest.Function, patch: pytest.MonkeyPatch) -> None:
+    def before_real_test(self, test: pytest.Function, patch: pytest.MonkeyPatch) -> None:
         """Allure writes a result as the protocol ends or, if it is still open then, once it is logged."""
         close = self._listener._cache.pop
 

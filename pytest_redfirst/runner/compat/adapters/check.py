@@ -5,12 +5,17 @@ from typing import Any
 
 import pytest
 
-from ...execute.recorder import Recorder
-from . import Adapter
+from ..requirements import unimportable
+from .adapter import Adapter, Observer
 
 
 class Plugin(Adapter):
-    def restrain(self, test: pytest.Function, recorder: Recorder, patch: pytest.MonkeyPatch) -> None:
+    """Shows the recorder what pytest-check swallows."""
+
+    def missing(self) -> list[str]:
+        return unimportable("pytest_check.context_manager:CheckContextManager.__exit__")
+
+    def before_trial(self, test: pytest.Function, recorder: Observer, patch: pytest.MonkeyPatch) -> None:
         manager = sys.modules["pytest_check.context_manager"].CheckContextManager
         swallow = manager.__exit__
 

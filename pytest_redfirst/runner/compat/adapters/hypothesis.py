@@ -5,18 +5,25 @@ from typing import Any
 
 import pytest
 
-from ...execute.recorder import Recorder
-from . import Adapter
+from ..requirements import lacking
+from .adapter import Adapter, Observer
 
 _SETTINGS = "_hypothesis_internal_use_settings"
 _ORIGINAL_SETTINGS = "_hypothesis_internal_unwrapped_settings"
 
 
 class Plugin(Adapter):
-    def concerns(self, test: pytest.Function) -> bool:
-        return hasattr(test.function, _SETTINGS)
+    """Makes a trial repeatable, with no shrinking and no saved examples."""
 
-    def restrain(self, test: pytest.Function, recorder: Recorder, patch: pytest.MonkeyPatch) -> None:
+    def missing(self) -> list[str]:
+        hypothesis: Any = sys.modules["hypothesis"]
+        return lacking(hypothesis.settings()(lambda: None), _SETTINGS)
+
+    def concerns(self, test: pytest.Function) -> bool:
+        is_given: bool = sys.modules["hypothesis"].is_hypothesis_test(test.function)
+        return is_given
+
+    def before_trial(self, test: pytest.Function, recorder: Observer, patch: pytest.MonkeyPatch) -> None:
         function = test.function
         hypothesis: Any = sys.modules["hypothesis"]
         usual = getattr(function, _SETTINGS)
@@ -32,6 +39,6 @@ class Plugin(Adapter):
         patch.setattr(function, _SETTINGS, proving)
         patch.setattr(function, _ORIGINAL_SETTINGS, proving, raising=False)
 
-    def inspect(self, test: pytest.Function, recorder: Recorder) -> None:
+    def after_body(self, test: pytest.Function, recorder: Observer) -> None:
         for left_for_the_summary in ("hypothesis_statistics", "_hypothesis_failing_examples"):
             test.__dict__.pop(left_for_the_summary, None)

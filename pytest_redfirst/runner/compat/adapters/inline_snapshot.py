@@ -5,8 +5,10 @@ from typing import Any
 
 import pytest
 
-from ...execute.recorder import Recorder
-from . import Adapter, keep, no_baseline
+from ..requirements import lacking, unimportable
+from .adapter import Adapter, Observer, keep, no_baseline
+
+_SOURCE = "inline_snapshot._core._inline_snapshot"
 
 
 def _state() -> Any:
@@ -14,14 +16,25 @@ def _state() -> Any:
 
 
 class Plugin(Adapter):
+    """Keeps inline-snapshot from writing what a trial compares."""
+
+    def missing(self) -> list[str]:
+        if missing := unimportable("inline_snapshot.pytest_plugin:state"):
+            return missing
+        names = ("active", "update_flags.to_set", "snapshots", "missing_values", "incorrect_values")
+        missing = lacking(_state(), *names, "all_problems")
+        if not missing and self.is_updating():
+            source = ("create_inline_snapshot", "snapshot_key", "undefined")
+            return unimportable(*(f"{_SOURCE}:{name}" for name in source))
+        return missing
+
     def is_updating(self) -> bool:
         return bool(_state().active and _state().update_flags.to_set())
 
-    def restrain(self, test: pytest.Function, recorder: Recorder, patch: pytest.MonkeyPatch) -> None:
+    def before_trial(self, test: pytest.Function, recorder: Observer, patch: pytest.MonkeyPatch) -> None:
         state = _state()
-        source = sys.modules.get("inline_snapshot._core._inline_snapshot")
-        if source and (state.update_flags.create or state.update_flags.fix):
-            updated = state.snapshots
+        if state.update_flags.create or state.update_flags.fix:
+            source, updated = sys.modules[_SOURCE], state.snapshots
 
             # The source is rewritten only when the run ends, but the proof must meet the candidate's value.
             def value_to_be_written(written: object) -> object:
@@ -39,8 +52,10 @@ class Plugin(Adapter):
         patch.setattr(state, "incorrect_values", 0)
         keep(patch, state, "all_problems")
 
-    def inspect(self, test: pytest.Function, recorder: Recorder) -> None:
+    def after_body(self, test: pytest.Function, recorder: Observer) -> None:
         state = _state()
+        if state.snapshots:
+            recorder.saw_baseline()
         if state.missing_values:
             recorder.saw_error("no-baseline", no_baseline("inline-snapshot", "--inline-snapshot=create"))
         # Left as they are, these would fail the teardown too, and a red would look like a crash.

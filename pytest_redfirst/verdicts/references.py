@@ -1,0 +1,30 @@
+"""When a difference from a reference counts as red. After a redesign every old artifact has one."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from ..corpus.records import Artifact
+from .results import Trial
+
+
+class Vouching:
+    """Follows one proof, to learn which of today's references an accepted artifact has matched.
+
+    A red counts if the reference was the artifact's own pin, or if an accepted artifact vouches for it.
+    """
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._vouched: set[tuple[str, str]] = set()
+
+    def judged(self, trial: Trial, case: str, artifact: Artifact) -> Trial:
+        for reference in trial["references"]:
+            pin = artifact.pin_for(reference, self._root)
+            if artifact.role == "accepted":
+                if not pin or pin.equals(self._root / reference):
+                    self._vouched.add((case, reference))
+            elif trial["outcome"] == "red" and not pin and (case, reference) not in self._vouched:
+                message = f"differs from {reference or 'the reference'}, which is not pinned"
+                return {**trial, "outcome": "error", "cause": "unpinned", "message": message}
+        return trial
