@@ -1,6 +1,6 @@
 format: 1
 reason: A gate that reports a fault only once is proven
 date: '2027-01-02'
-sha256: 60bba216b2bdf7ca50b44a0111ea1aa0e08ea7439a2d389348f9e0fb00b228ba
+sha256: a491f3c18a441ac58a3677eccd2e1c1d1f2f8918236cc415e3e99e383e820d21
 deliberate: true
 code: patch
