@@ -71,6 +71,8 @@ class Finding:
     chars: str = ""
     box: Box | None = None
     page: int | None = None
+    everywhere: bool = False
+    """It is about the size of a picture, or covers all of it, and so says nothing of any one place."""
 
 
 @dataclass(frozen=True, slots=True)
