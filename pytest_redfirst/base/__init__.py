@@ -14,7 +14,7 @@ import pytest
 
 from ..corpus.reading import Corpus
 from ..errors import RedfirstError
-from ..sandbox.cleaner import Janitor
+from ..sandbox import Scratch
 from ..verdicts.problems import Notice, Problem, run_problem
 from ..verdicts.results import GateResult
 from . import records, revision
@@ -32,8 +32,8 @@ def compare(
     config: pytest.Config, corpus: Corpus, ref: str, gates: Sequence[GateResult]
 ) -> tuple[list[Problem], list[Notice]]:
     try:
-        with closing(Janitor()) as janitor:
-            export = Export(corpus, revision.merge_base(corpus.root, ref), janitor)
+        with closing(Scratch()) as scratch:
+            export = Export(corpus, revision.merge_base(corpus.root, ref), scratch)
             outcome = Outcome(export.commit, export.folder, export.top)
             names = records.compare(export.corpus, corpus, export.changes, outcome)
             if not names:

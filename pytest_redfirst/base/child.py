@@ -8,9 +8,8 @@ to a file, so that what was learnt outlasts a crash.
 from __future__ import annotations
 
 import base64
-import json
 import re
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -19,8 +18,6 @@ import pytest
 
 from ..corpus.records import Artifact
 from ..errors import RedfirstError
-from ..old_code.child import quieten
-from ..old_code.protocol import gist
 from ..old_code.runner import CodeRunner
 from ..runner import COLLECTED, CORPUS, ENGINE
 from ..runner.collect import globs
@@ -29,30 +26,18 @@ from ..runner.collect.marks import calls_gate
 from ..runner.collect.options import filled
 from ..runner.execute.engine import Engine
 from ..runner.execute.prover import ProofRequest, ProofResult
+from ..sandbox import Channel, gist
 from ..verdicts.results import Verdict
-
-ORDERS, ANSWERS = "orders.json", "answers.jsonl"
 
 _MAY_HOLD_A_GATE = re.compile(rb"red_first|\bgate\b")
 
 
-def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.addoption("--base-child-folder", type=Path)
-
-
-@pytest.hookimpl(wrapper=True, tryfirst=True)
-def pytest_cmdline_main(config: pytest.Config) -> Generator[None, object, object]:
-    folder = config.option.base_child_folder
-    quieten(config, folder)
-    config.option.continue_on_collection_errors = True
-    config.pluginmanager.register(_Child(config, folder))
-    return (yield)
-
-
 class _Child:
-    def __init__(self, config: pytest.Config, folder: Path) -> None:
-        self.config, self._folder = config, folder
-        self.orders: dict[str, Any] = json.loads((folder / ORDERS).read_bytes())
+    def __init__(self, config: pytest.Config, channel: Channel[dict[str, Any], dict[str, Any]]) -> None:
+        channel.silence(config)
+        config.option.continue_on_collection_errors = True
+        self.config, self._folder, self._channel = config, channel.folder, channel
+        self.orders = channel.request
         self.engine: _Strategy | None = None
         self._items: dict[str, pytest.Item] = {}
 
@@ -61,12 +46,15 @@ class _Child:
         """The base's `testpaths`, and whatever else today's run named."""
         root = self.config.rootpath
         usual = [path for each in self.config.getini("testpaths") for path in globs.matches(each, root, {})]
-        paths = {path for path in (*(usual or [root]), *map(Path, self.orders["paths"])) if path.exists()}
+        paths = {
+            path
+            for path in (*(usual or [root]), *map(self._channel.in_copy, self.orders["paths"]))
+            if path.exists()
+        }
         self.config.args[:] = sorted(str(path) for path in paths if paths.isdisjoint(path.parents))
 
     def write(self, **line: object) -> None:
-        with (self._folder / ANSWERS).open("a", encoding="utf-8") as answers:
-            answers.write(json.dumps(line) + "\n")
+        self._channel.send(line)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         path = self.config.rootpath / report.nodeid.partition("::")[0]

@@ -6,10 +6,8 @@ to it as for recorded code, so the base's helper modules are used however the pr
 
 from __future__ import annotations
 
-import json
 import os
 import re
-import subprocess
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -17,13 +15,8 @@ from typing import Any
 import pytest
 
 from ..corpus.sources import Changes
-from ..old_code.protocol import NOTES, Order, gist
-from ..processes import Family
 from ..progress import announce
-from ..sandbox import installs as imports
-from ..sandbox.contents import Layout
-from ..sandbox.launch import Launch
-from ..sandbox.workspace import Workspace
+from ..sandbox import Child, Copy, Invocation, Run, Sandbox, gist
 from . import child
 from .export import Export
 
@@ -43,19 +36,20 @@ class BaseCopy:
         reversal = export.reversal()
         # A helper module that changed outside the project, in the same repository, is the base's too.
         shared = Path(os.path.commonpath([self._today, former_root, *(path.parent for path in reversal)]))
-        hidden = config.option.redfirst_hidden
-        left_out = [export.scratch.parent, *([config.invocation_params.dir / hidden] if hidden else [])]
-        layout = Layout(shared, export.scratch, [export.today.folder], left_out)
-        self._workspace = Workspace(layout, export.scratch / "child")
-        self._root = self._workspace.root / former_root.relative_to(shared)
+        self._sandbox = Sandbox(
+            config,
+            export.temporary,
+            root=shared,
+            linked=[export.today.folder],
+            left_out=[export.scratch.parent],
+            size=1,
+        )
+        self._root = former_root
         self._reversal = {path.relative_to(shared).as_posix(): old for path, old in reversal.items()}
         self._changes: Changes = {
             name: None if old is None else b"" if old.is_symlink() else old.read_bytes()
             for name, old in self._reversal.items()
         }
-        self._twins = imports.installed_twins(
-            layout, {imports.unit_of(name, shared, self._changes) for name in self._changes}
-        )
         named = [config.invocation_params.dir / each.partition("::")[0] for each in config.option.file_or_dir]
         inside = [path.resolve() for path in named if path.resolve().is_relative_to(self._today)]
         self._named = [self._root / path.relative_to(self._today) for path in inside]
@@ -67,12 +61,15 @@ class BaseCopy:
 
     def run(self, tests: Sequence[str] | None, hear: Mapping[str, Sequence[str]]) -> list[dict[str, Any]]:
         """The child's answers. `hear` has the files for each gate; with none the run is a survey."""
-        launch, private = self._prepared(), self._workspace.private
         orders = {"today": str(self._today), "paths": self._paths, "tests": tests, "hear": hear}
-        (private / child.ORDERS).write_text(json.dumps(orders), encoding="utf-8")
-        (private / child.ANSWERS).touch()
-        ended = self._wait_for(launch)
-        output = (private / "output").read_text(encoding="utf-8", errors="replace")
+        links = {name: old.readlink() for name, old in self._reversal.items() if old and old.is_symlink()}
+        self._announced = 0.0
+        [run] = self._sandbox.run(
+            [Child(child._Child, orders, self._changes, links, self._invocation)],
+            lambda _: PATIENCE,
+            self._watch,
+        )
+        output, self._private = run.output, run.folder
         unknown = _UNKNOWN_OPTIONS.search(output)
         if (
             unknown
@@ -81,82 +78,45 @@ class BaseCopy:
             # An option that this change brought.
             self._words = known
             return self.run(tests, hear)
-        lines = (private / child.ANSWERS).read_text(encoding="utf-8").split("\n")[:-1]
-        answers = [json.loads(line) for line in lines]
-        notes = (private / NOTES).read_text(encoding="utf-8", errors="replace").splitlines()
-        leaks = [
-            f"it read today's {note.removeprefix('leak ')}" for note in notes if note.startswith("leak ")
-        ]
-        if not ended:
+        answers = run.messages
+        leaks = [f"it read today's {note.subject}" for note in run.notes if note.kind == "leak"]
+        if run.overran:
             self.trouble = f"it gave no answer for {PATIENCE} seconds"
         elif not any(answer.get("finished") for answer in answers):
-            self.trouble = self.without_its_path(unknown[0] if unknown else gist(output)) or "it ended early"
+            self.trouble = (unknown[0] if unknown else gist(output)).replace(
+                f"{self._root}{os.sep}", ""
+            ) or "it ended early"
         else:
             self.trouble = next(iter(leaks), "")
         return answers
 
     def made(self, path: str) -> Path:
         """Where the last run left a candidate of the base's that lived in memory or in a temporary file."""
-        return self._workspace.private / path
+        return self._private / path
 
     def without_its_path(self, text: str) -> str:
-        return text.replace(f"{self._root}{os.sep}", "")
+        return text.replace(f"{self._root_in_copy}{os.sep}", "")
 
-    def _prepared(self) -> Launch:
-        workspace = self._workspace
-        workspace.reset()
-        workspace.supplement(imports.only_installed(workspace.layout.root, self._twins))
-        workspace.lay(self._changes)
-        for name, old in self._reversal.items():
-            if old and old.is_symlink():
-                (workspace.root / name).unlink()
-                (workspace.root / name).symlink_to(old.readlink())
-        launch = Launch(self._config, workspace, self._twins, self._changes)
-        launch.write(Order([], None, [], False))
-        return launch
-
-    def _wait_for(self, launch: Launch) -> bool:
-        private, corpus = self._workspace.private, self._export.corpus
-        ours = ["-p", child.__name__, f"--base-child-folder={private}", f"--rootdir={self._root}"]
+    def _invocation(self, copy: Copy) -> Invocation:
+        corpus = self._export.corpus
+        root = self._root_in_copy = copy.moved(self._root)
         # The export's corpus, since in the copy large folders are links, which a corpus may not hold.
-        ours += ["-o", f"redfirst_corpus={corpus.folder}"]
-        ours += [f"--ignore={self._root / os.path.relpath(corpus.folder, corpus.root)}"]
+        ours = [f"--rootdir={root}", "-o", f"redfirst_corpus={corpus.folder}"]
+        ours += [f"--ignore={root / os.path.relpath(corpus.folder, corpus.root)}"]
         if self._config.option.inifilename and self._config.inipath:
-            chosen = Path(launch.places.moved(str(self._config.inipath)))
+            chosen = copy.moved(self._config.inipath)
             ours += ["-c", str(chosen)] * chosen.is_file()
-        folder = launch.folder if launch.folder.is_dir() and not self._was_moved else self._root
+        folder = copy.start_folder if copy.start_folder.is_dir() and not self._was_moved else root
         # They decide which conftest.py files may add options.
-        ours += [str(path) for path in self._named if path.exists()] or [str(self._root)] * (
-            folder != self._root
-        )
-        with (
-            (private / "output").open("wb") as output,
-            Family(
-                launch.pytest_command(self._words, ours),
-                cwd=folder,
-                env=launch.environment(),
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=subprocess.STDOUT,
-            ) as process,
-        ):
-            self._export.janitor.mind(process.pid)
-            try:
-                return self._attend(process)
-            finally:
-                self._export.janitor.forget(process.pid)
+        named = [str(path) for path in map(copy.moved, self._named) if path.exists()]
+        return Invocation([*self._words, *ours, *(named or [str(root)] * (folder != root))], folder)
 
-    def _attend(self, process: Family) -> bool:
-        """False if it fell silent."""
-        heard, since = 0, 0.0
-        for seconds in process.watched(every=min(_BETWEEN_LINES, PATIENCE)):
-            answers = (self._workspace.private / child.ANSWERS).read_bytes().count(b"\n")
-            if answers > heard:
-                heard, since = answers, seconds
-            elif seconds - since >= PATIENCE:
-                return False
-            announce(self._config, f"running the base's gates: {heard:,} done in {seconds:.0f} s")
-        return True
+    def _watch(self, run: Run[Any, Any]) -> None:
+        if run.seconds >= self._announced + _BETWEEN_LINES:
+            self._announced = run.seconds
+            announce(
+                self._config, f"running the base's gates: {len(run.received):,} done in {run.seconds:.0f} s"
+            )
 
 
 def _options(config: pytest.Config) -> list[str]:

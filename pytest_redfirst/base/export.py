@@ -13,7 +13,7 @@ from ..corpus import corpus_folder
 from ..corpus.location import locate
 from ..corpus.reading import Corpus
 from ..errors import CorpusError
-from ..sandbox.cleaner import Janitor
+from ..sandbox import Scratch
 from . import lfs, revision
 
 _CONFIGURATION = (".ini", ".toml", ".cfg")
@@ -23,8 +23,8 @@ _SUBMODULE = "160000"
 
 
 class Export:
-    def __init__(self, today: Corpus, commit: str, janitor: Janitor) -> None:
-        self.today, self.commit, self.janitor, self.scratch = today, commit, janitor, janitor.scratch
+    def __init__(self, today: Corpus, commit: str, temporary: Scratch) -> None:
+        self.today, self.commit, self.temporary, self.scratch = today, commit, temporary, temporary.folder
         self.folder = self.scratch / "base"
         self.top = git.top(today.root).resolve()
         self.changes = revision.changes(self.top, commit)

@@ -3,83 +3,65 @@
 from __future__ import annotations
 
 import json
-import locale
 import re
-import signal
-import subprocess
 import sys
-import tempfile
 from collections.abc import Sequence
-from contextlib import suppress
-from itertools import count
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
 from ..corpus.reading import Corpus
 from ..errors import RedfirstError
 from ..report.model import Report
+from ..sandbox import Channel, Child, Run, run_in_project
+from ..sandbox.channel import Message, Request
+
+if TYPE_CHECKING:
+    import pytest
 
 _RAN = (0, 1, 5)
-_PROGRESS = re.compile(rb"redfirst: proving .*: ([\d,]+ of [\d,]+ artifacts)")
-_SECONDS_TO_CLEAN_UP = 3
+_PROGRESS = re.compile(r"redfirst: proving .*: ([\d,]+ of [\d,]+ artifacts)")
+
+
+class ReportSender:
+    """The plugin of a child that runs the gates as usual. It sends the run's JSON report."""
+
+    def __init__(self, config: pytest.Config, channel: Channel[None, Report]) -> None:
+        self._channel, self._file = channel, channel.folder / "report.json"
+        config.option.redfirst_json = str(self._file)
+
+    def pytest_unconfigure(self) -> None:
+        if self._file.exists():
+            self._channel.send(json.loads(self._file.read_bytes()))
 
 
 def run_gates(corpus: Corpus, defect: str | None = None, options: Sequence[str] = ()) -> Report:
     """Run the gates, or those of one defect."""
-    with tempfile.TemporaryDirectory(prefix="redfirst-") as scratch:
-        report = Path(scratch, "report.json")
-        arguments = [f"--redfirst-json={report}", "-m", "red_first", f"--redfirst-defect={defect or ''}"]
-        result: Report = run_pytest(corpus, [*arguments, *options], report, "the gates")
+    arguments = ["-m", "red_first", f"--redfirst-defect={defect or ''}", *options]
+    report = ask_pytest(corpus, Child(ReportSender, None), arguments, "the gates")
     # A test with stacked markers brings along the gates of other defects.
-    result["gates"] = [gate for gate in result["gates"] if defect in (None, gate["defect"])]
-    return result
+    report["gates"] = [gate for gate in report["gates"] if defect in (None, gate["defect"])]
+    return report
 
 
-def run_pytest(corpus: Corpus, arguments: Sequence[str], result: Path, what: str) -> Any:
-    """The JSON that the child writes to `result`."""
-    with subprocess.Popen(
-        [sys.executable, "-m", "pytest", f"--rootdir={corpus.root}", "--maxfail=0", "-q", *arguments],
-        cwd=corpus.root,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-    ) as child:
-        try:
-            output = _attended(child, what) if sys.stderr.isatty() else child.communicate()[0]
-        except KeyboardInterrupt:
-            _let_it_clean_up(child)
-            raise
-    if child.returncode not in _RAN or not result.exists():
-        lines = output.decode(locale.getpreferredencoding(False), "replace").strip().splitlines()
+def ask_pytest(
+    corpus: Corpus, child: Child[Request, Message], arguments: Sequence[str], what: str
+) -> Message:
+    """The child's one message. Meanwhile a line shows the time, and how far the last long proof has got."""
+    shown = ""
+
+    def show(run: Run[Request, Message]) -> None:
+        nonlocal shown
+        news = [f" {run.seconds:.0f} s", *_PROGRESS.findall(run.output)[-1:]] if run.seconds >= 1 else []
+        if (line := f"Running {what}...{', '.join(news)}".ljust(len(shown))) != shown:
+            click.echo(f"\r{(shown := line)}", nl=False, err=True)
+
+    try:
+        watch = show if sys.stderr.isatty() else None
+        run = run_in_project(corpus.root, child, ["--maxfail=0", "-q", *arguments], watch)
+    finally:
+        click.echo(nl=bool(shown), err=True)
+    if run.exit_code not in _RAN or not run.messages:
+        lines = run.output.strip().splitlines()
         raise RedfirstError("\n".join([f"pytest could not run {what}. Its output ends:", *lines[-15:]]))
-    return json.loads(result.read_bytes())
-
-
-def _attended(child: subprocess.Popen[bytes], what: str) -> bytes:
-    """The child's output. Meanwhile one line shows the time, and how far the last long proof has got."""
-    seconds, line = count(1), f"Running {what}..."
-    try:
-        while True:
-            click.echo(f"\r{line}", nl=False, err=True)
-            try:
-                return child.communicate(timeout=1)[0]
-            except subprocess.TimeoutExpired as so_far:
-                steps = [f", {each.decode()}" for each in _PROGRESS.findall(so_far.output or b"")[-1:]]
-                line = f"Running {what}... {next(seconds)} s{''.join(steps)}".ljust(len(line))
-    finally:
-        click.echo(err=True)
-
-
-def _let_it_clean_up(child: subprocess.Popen[bytes]) -> None:
-    """Ctrl-C reaches the child too, and a second would cut its cleaning short. A signal to us does not."""
-    try:
-        with suppress(subprocess.TimeoutExpired):
-            child.communicate(timeout=_SECONDS_TO_CLEAN_UP)
-        if child.poll() is None and sys.platform != "win32":
-            child.send_signal(signal.SIGINT)
-            with suppress(subprocess.TimeoutExpired):
-                child.communicate(timeout=_SECONDS_TO_CLEAN_UP)
-    finally:
-        child.kill()
+    return run.messages[0]

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import glob
-import json
-import tempfile
 from pathlib import Path
 
 import click
@@ -15,10 +13,11 @@ from ..corpus.names import suffix_of
 from ..corpus.reading import Corpus
 from ..corpus.records import Defect
 from ..errors import CorpusError, RedfirstError
+from ..sandbox import Child
 from ..shell import command
 from ..text import inert
 from .project import open_corpus
-from .running import run_pytest
+from .running import ask_pytest
 
 
 @click.command()
@@ -42,18 +41,13 @@ def suggest(name: str, candidate: str | None, output: Path | None) -> None:
     if "{" in pattern and path and path.exists():
         # In a marker, a name in braces stands for a parameter of the test.
         pattern = glob.escape(pattern).replace("{", "[{]")
-    with tempfile.TemporaryDirectory(prefix="redfirst-") as scratch:
-        request = {"corpus": str(corpus.folder), "defect": defect.name, "candidate": pattern}
-        Path(scratch, "request.json").write_text(json.dumps(request), encoding="utf-8")
-        plugin = ["-p", "pytest_redfirst.breaker.suggest.plugin", f"--redfirst-suggest={scratch}"]
-        answer = run_pytest(
-            corpus,
-            [*plugin, "--collect-only", "--continue-on-collection-errors"],
-            Path(scratch, "answer.json"),
-            "the checks",
-        )
-    if "refusal" in answer:
-        raise RedfirstError(answer["refusal"])
+    # That module imports pytest and the checkers, which the other commands can do without.
+    from ..breaker.suggest.plugin import Refusal, Request, Suggester
+
+    child = Child(Suggester, Request(corpus.folder, defect.name, pattern))
+    answer = ask_pytest(corpus, child, ["--collect-only", "--continue-on-collection-errors"], "the checks")
+    if isinstance(answer, Refusal):
+        raise RedfirstError(answer.message)
     notes = answer["notes"]
     if path is None:
         notes.append(f"The candidate is not known. Put its path in place of {pattern}, or give --candidate.")

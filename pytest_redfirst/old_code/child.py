@@ -1,77 +1,41 @@
-"""The plugin inside a child. It runs the gates of its order, once each, and tells nobody but the parent."""
+"""The plugin inside a child. It runs the gates of its request, once each, and tells nobody but the parent."""
 
 from __future__ import annotations
 
 import gc
-import json
-import pickle
-import sys
-import time
-from collections.abc import Generator
-from pathlib import Path
 
 import pytest
 
 from ..runner import COLLECTED, CORPUS, ENGINE
 from ..runner.collect.gates import Planner
 from ..runner.execute.trials import TrialRunner
+from ..sandbox import Channel, gist
 from ..verdicts.results import Trial, error_trial
-from .protocol import NOTES, ORDER, STEPS, Address, Order, Step, case_label, gate_label, gist
-
-# The child gets the parent's options, since the tests may need them. These belong to the parent alone.
-_SELECTION = {"keyword": "", "markexpr": "", "deselect": None, "lf": False, "stepwise": False, "maxfail": 0}
-_PROCESSES = {"numprocesses": 0, "dist": "no", "distload": False, "looponfail": False, "forked": False}
-_OUTPUTS = (
-    *("xmlpath", "pastebin", "htmlpath", "report_log", "json_report", "allure_report_dir"),
-    *("benchmark_json", "md_report", "csv_path", "ctrf", "store_durations"),
-)
+from .protocol import Address, Request, Step, case_label, gate_label
 
 
-def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.addoption("--code-child-folder", type=Path)
+class GateRunner:
+    """Takes the place of the engine and of pytest's run loop."""
 
-
-@pytest.hookimpl(wrapper=True, tryfirst=True)
-def pytest_cmdline_main(config: pytest.Config) -> Generator[None, object, object]:
-    child = Child(config, config.option.code_child_folder)
-    quieten(config, child.folder, child.order.is_debugging)
-    config.pluginmanager.set_blocked(ENGINE)
-    config.pluginmanager.register(child)
-    return (yield)
-
-
-def quieten(config: pytest.Config, folder: Path, is_debugging: bool = False) -> None:
-    options = vars(config.option)
-    ours = [name for name in options if name.startswith("redfirst_")]
-    quiet = _SELECTION | _PROCESSES | dict.fromkeys([*_OUTPUTS, *ours, "pyargs"])
-    quiet |= {"log_file": str(folder / "log"), "tx": [], "color": "no"}
-    if not is_debugging:
-        quiet |= {"usepdb": False, "trace": False}
-    options.update({name: value for name, value in quiet.items() if name in options})
-
-
-class Child:
-    def __init__(self, config: pytest.Config, folder: Path) -> None:
-        self.folder = folder
-        self.order: Order = pickle.loads((folder / ORDER).read_bytes())
-        self._config = config
+    def __init__(self, config: pytest.Config, channel: Channel[Request, Step]) -> None:
+        self._config, self._channel, self._request = config, channel, channel.request
         self._uncollected: dict[str, str] = {}
-        self._notes_read = 0
-        # Taken now, in case a test freezes time.
-        self._clock = time.monotonic
-        self._since = self._clock()
+        channel.silence(config, keep_debugger=self._request.is_debugging)
+        config.pluginmanager.set_blocked(ENGINE)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self) -> None:
-        # Whole files: one node id that the old code no longer yields would abort the run.
-        self._config.args[:] = dict.fromkeys(address.file for address in self.order.addresses)
-        # A test may import from a folder that only the collection of other tests put on the path.
-        sys.path += [entry for entry in self.order.search_path if entry not in sys.path]
+        # Whole files are collected, since one node id that the old code no longer yields would abort the run.
+        self._config.args[:] = dict.fromkeys(map(self._file, self._request.addresses))
+        self._channel.restore_search_path()
+
+    def _file(self, address: Address) -> str:
+        return str(self._channel.in_copy(address.file.parent) / address.file.name)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if not report.passed:
             self._uncollected[str(self._config.rootpath / report.nodeid.partition("::")[0])] = (
-                report.longreprtext if self.order.is_debugging else gist(report.longreprtext)
+                report.longreprtext if self._request.is_debugging else gist(report.longreprtext)
             )
 
     @pytest.hookimpl(tryfirst=True)
@@ -87,11 +51,11 @@ class Child:
             Planner(list(tests.values()), tree),
             TrialRunner(self._config, corpus),
         )
-        # A file that could not be collected has its own error, which must not fall on the other files' gates.
-        self._tell([], blames_imports=not self._uncollected)
-        for address in self.order.addresses:
-            items = [tests.get((address.file, label)) for label in address.cases]
-            self._tell(self._trials(address, [item for item in items if item], planner, runner))
+        self._channel.send(Step([], bool(self._uncollected)))
+        for address in self._request.addresses:
+            items = [tests.get((self._file(address), label)) for label in address.cases]
+            trials = self._trials(address, [item for item in items if item], planner, runner)
+            self._channel.send(Step(self._channel.in_project(trials)))
         # pytest and Python both end with full collections, which would take a tenth of a short run.
         gc.freeze()
         return True
@@ -104,19 +68,11 @@ class Child:
         by_item = {case.item: case for case in gate.cases} if gate else {}
         cases = [by_item[item] for item in items if item in by_item]
         if gate is None or len(cases) < len(address.cases):
-            cause = self._uncollected.get(address.file) or next(iter(self._uncollected.values()), "")
+            cause = self._uncollected.get(self._file(address)) or next(iter(self._uncollected.values()), "")
             message = f"The test cannot be collected: {cause or 'it has other cases with this code'}"
             return [error_trial("stale", message)] * len(address.cases)
-        reports: list[pytest.TestReport] | None = [] if self.order.is_debugging else None
-        trials = runner.trials(gate, cases, self.order.artifact, reports=reports)
+        reports: list[pytest.TestReport] | None = [] if self._request.is_debugging else None
+        trials = runner.trials(gate, cases, self._request.artifact, reports=reports)
         if reports:
             trials[0]["message"] = "\n".join(report.longreprtext for report in reports if not report.passed)
         return trials
-
-    def _tell(self, trials: list[Trial], blames_imports: bool = True) -> None:
-        notes = (self.folder / NOTES).read_text(encoding="utf-8", errors="replace").splitlines()
-        new = [note for note in notes[self._notes_read :] if blames_imports or not note.startswith("import")]
-        step = Step(trials=trials, notes=new, seconds=self._clock() - self._since)
-        self._notes_read, self._since = len(notes), self._clock()
-        with (self.folder / STEPS).open("a", encoding="utf-8") as steps:
-            steps.write(json.dumps(step) + "\n")

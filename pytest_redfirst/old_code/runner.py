@@ -1,16 +1,12 @@
-"""Planning the children for the gates of a run, and weighing what they found.
-
-The first request runs everything that is likely to be asked for, as one parallel batch: a child for each
-artifact, and a *control*, which is today's code put through the same steps. No child runs beside the
-user's own tests.
-"""
+"""Planning the children for the gates of a run, and gathering what they found."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
@@ -23,32 +19,53 @@ from ..errors import CorpusError, RedfirstError
 from ..progress import Progress
 from ..runner.collect.gates import Case, MarkerGate
 from ..runner.execute.trials import TrialRunner
-from ..sandbox import installs as imports
+from ..sandbox import Child, Run, Sandbox, SandboxError, Scratch, limits
+from ..verdicts.old_code import Observation, Setting, judged
 from ..verdicts.results import Trial, error_trial
-from . import weighing
-from .crew import Crew, Errand, Job, is_interactive
-from .weighing import Seen
+from .child import GateRunner
+from .protocol import Address, Request, Step, case_label, gate_label
 
-LEAST_PATIENCE = 15.0
-SLOWDOWN_ALLOWED = 5
-PATIENCE_WITH_TODAYS_CODE = 900.0
+
+class Job(NamedTuple):
+    """Cases that are run as one."""
+
+    gate: MarkerGate
+    cases: tuple[Case, ...]
+
+
+class Batch(NamedTuple):
+    """The jobs of one child. Without an artifact it is a control."""
+
+    artifact: Artifact | None
+    changes: Changes
+    jobs: list[Job]
+
 
 _Wanted = dict[Artifact, list[Job]]
 
 
 class CodeRunner:
+    """Answers the engine's question "how do these cases fare on this code artifact?".
+
+    Starting a child is the main cost, so the first question runs all that is likely to be asked, in parallel:
+    a child for each artifact, and a *control*, which is today's code put through the same steps. Later
+    questions are answered from what they found. No child runs beside the user's own tests.
+    """
+
     def __init__(self, runner: TrialRunner, gates: Sequence[MarkerGate]) -> None:
         config = self._config = runner.config
         self._runner, self._corpus, self._gates = runner, runner.corpus, gates
         self._is_debugging = bool(config.option.redfirst_debug)
-        self._timeout = _setting(config, "redfirst_code_timeout")
-        self._size = math.ceil(_setting(config, "redfirst_code_jobs"))
-        self._seen: dict[tuple[Path | None, Case], Seen] = {}
+        wants_debugger = config.getoption("usepdb", False) or config.getoption("trace", False)
+        self._is_interactive = self._is_debugging and bool(wants_debugger)
+        for name in ("redfirst_code_timeout", "redfirst_code_jobs"):
+            limits.setting(config, name)
+        self._seen: dict[tuple[Path | None, Case], Observation] = {}
         """By the artifact's path; None is the control."""
         self._in_place: dict[Case, Trial] = {}
         self._changes: dict[Path, Changes] = {}
-        self._twins: dict[Path, PurePosixPath] = {}
-        self._controls: list[Errand] = []
+        self._usual_seconds: dict[Job | None, float] = {}
+        """What each job took in the control. None stands for starting up."""
 
     def trials(self, gate: MarkerGate, cases: Sequence[Case], artifact: Artifact) -> list[Trial]:
         if missing := [case for case in cases if (artifact.path, case) not in self._seen]:
@@ -57,31 +74,37 @@ class CodeRunner:
             wanted.setdefault(artifact, []).extend(
                 _jobs(gate, [each for each in missing if each not in asked])
             )
-            self._run(wanted)
+            try:
+                self._run(wanted)
+            except SandboxError as error:
+                return [error_trial("sandbox", str(error))] * len(cases)
         if self._is_debugging:
             return [self._seen[artifact.path, case].trial for case in cases]
         self._explain_failed_controls(gate, [case for case in cases if (None, case) in self._seen])
         facing = [self._seen.get((artifact.path, case)) for case in gate.cases if case.faces(artifact)]
         is_missed = all(seen and seen.trial["outcome"] == "green" for seen in facing)
         return [
-            weighing.weighed(
+            judged(
                 self._seen[artifact.path, case],
                 self._seen.get((None, case)),
                 self._in_place.get(case),
-                weighing.Setting(gate.options, artifact, self._changes.get(artifact.path, {}), is_missed),
+                Setting(gate.options.raises, artifact, self._changes.get(artifact.path, {}), is_missed),
             )
             for case in cases
         ]
 
     def close(self) -> None:
-        if crew := self.__dict__.pop("_crew", None):
-            crew.close()
+        self.__dict__.pop("_sandbox", None)
+        if scratch := self.__dict__.pop("_scratch", None):
+            scratch.close()
 
     @cached_property
-    def _crew(self) -> Crew:
-        hidden = self._config.option.redfirst_hidden
-        left_out = [self._config.invocation_params.dir / hidden] if hidden else []
-        return Crew(self._config, self._corpus.folder, left_out, self._size)
+    def _scratch(self) -> Scratch:
+        return Scratch()
+
+    @cached_property
+    def _sandbox(self) -> Sandbox:
+        return Sandbox(self._config, self._scratch, linked=[self._corpus.folder])
 
     def _likely(self, gate: MarkerGate, cases: Sequence[Case], artifact: Artifact) -> _Wanted:
         """What the engine will probably go on to ask for."""
@@ -113,32 +136,48 @@ class CodeRunner:
         return any(seen and seen.trial["outcome"] == "red" for seen in known)
 
     def _run(self, wanted: _Wanted) -> None:
-        errands = [errand for artifact, jobs in wanted.items() if (errand := self._errand(artifact, jobs))]
-        if not errands:
+        batches = [batch for artifact, jobs in wanted.items() if (batch := self._batch(artifact, jobs))]
+        if not batches:
             return
         if self._runner.adapters.are_updating:
             # The candidate has just written baselines, which an earlier copy lacks.
             self._runner.adapters.write_baselines()
             self.close()
-        root, total = self._crew.layout.root, len(errands)
-        units = {imports.unit_of(name, root, each.changes) for each in errands for name in each.changes}
-        twins = self._twins | imports.installed_twins(self._crew.layout, units)
-        # A control speaks only for children whose imports were pinned as its own were.
-        known = self._seen if twins == self._twins else {}
-        self._twins = twins
-        jobs = dict.fromkeys(job for errand in errands for job in errand.jobs)
+        # A control speaks only for children whose imports were redirected as its own were.
+        known = {} if self._sandbox.redirect_installs(each.changes for each in batches) else self._seen
+        is_public = all(each.path.is_relative_to(self._corpus.folder) for each in wanted)
+        progress = Progress(self._config, "the gates on recorded code", len(batches)) if is_public else None
+        jobs = dict.fromkeys(job for batch in batches for job in batch.jobs)
         uncontrolled = [job for job in jobs if any((None, case) not in known for case in job.cases)]
         if uncontrolled and not self._is_debugging:
-            errands.insert(0, Errand(None, {}, _last_defect_first(uncontrolled)))
-        is_public = all(each.path.is_relative_to(self._corpus.folder) for each in wanted)
-        progress = Progress(self._config, "the gates on recorded code", total) if is_public else None
-        while errands:
-            self._controls += [errand for errand in errands if errand.artifact is None]
-            self._crew.run(errands, twins, self._patience, progress)
-            errands = [again for errand in errands for again in self._take_in(errand)]
-            progress = None
+            batches.insert(0, Batch(None, {}, _last_defect_first(uncontrolled)))
+        while batches:
+            batches, progress = self._run_children(batches, progress), None
 
-    def _errand(self, artifact: Artifact, jobs: list[Job]) -> Errand | None:
+    def _run_children(self, batches: Sequence[Batch], progress: Progress | None) -> list[Batch]:
+        """Gives the batches that must follow."""
+        root = self._config.rootpath
+        batch_of: dict[Child[Request, Step], Batch] = {}
+        for batch in batches:
+            addresses = [
+                Address(cases[0].item.path, gate_label(gate), [case_label(case.item, root) for case in cases])
+                for gate, cases in batch.jobs
+            ]
+            request = Request(addresses, batch.artifact, self._is_debugging)
+            batch_of[Child(GateRunner, request, batch.changes, is_interactive=self._is_interactive)] = batch
+
+        def watch(run: Run[Request, Step]) -> None:
+            if run.is_over and batch_of[run.child].artifact is None and run.received:
+                took = [each.seconds for each in run.received[1:]]
+                self._usual_seconds[None] = run.seconds - sum(took)
+                self._usual_seconds |= zip(batch_of[run.child].jobs, took, strict=False)
+            elif run.is_over and progress:
+                progress.step()
+
+        runs = self._sandbox.run([*batch_of], lambda run: self._time_limit(batch_of[run.child], run), watch)
+        return [again for run in runs for again in self._take_in(batch_of[run.child], run)]
+
+    def _batch(self, artifact: Artifact, jobs: list[Job]) -> Batch | None:
         """A child for those of the jobs that can be run on the artifact."""
         root = self._corpus.root
         try:
@@ -155,56 +194,54 @@ class CodeRunner:
                 )
             else:
                 possible.append(job)
-        return Errand(artifact, changes, possible) if possible else None
+        return Batch(artifact, changes, possible) if possible else None
 
     def _fail(self, artifact: Artifact | None, jobs: Iterable[Job], cause: str) -> None:
         for case in (case for job in jobs for case in job.cases):
-            self._seen[artifact.path if artifact else None, case] = Seen(error_trial("stale", cause), [])
+            self._seen[artifact.path if artifact else None, case] = Observation(error_trial("stale", cause))
 
-    def _take_in(self, errand: Errand) -> list[Errand]:
+    def _take_in(self, batch: Batch, run: Run[Request, Step]) -> list[Batch]:
         """Keep what a child found. Gives the children that must follow, so that no gate spoils another."""
-        artifact, steps, jobs = errand.artifact, errand.steps, errand.jobs
+        artifact, steps, jobs = batch.artifact, run.received, batch.jobs
 
-        def split(by: Iterable[object]) -> list[Errand]:
+        def split(by: Iterable[object]) -> list[Batch]:
             groups: dict[object, list[Job]] = {}
             for key, job in zip(by, jobs, strict=True):
                 groups.setdefault(key, []).append(job)
-            return [Errand(artifact, errand.changes, each) for each in groups.values() if len(groups) > 1]
+            return [Batch(artifact, batch.changes, each) for each in groups.values() if len(groups) > 1]
 
         # A module is loaded once, so these hold for every gate of the child.
         lasting = [
-            note for step in steps for note in step["notes"] if note.startswith(("leak", "twin", "used"))
+            note for step in steps for note in step.notes if note.kind in ("leak", "duplicate", "used")
         ]
-        if any(note.startswith("leak") for note in lasting) and (apart := split(job.gate for job in jobs)):
+        if any(note.kind == "leak" for note in lasting) and (apart := split(job.gate for job in jobs)):
             return apart
-        is_clean = all(trial["outcome"] == "green" for step in steps for trial in step["trials"])
+        is_clean = all(trial["outcome"] == "green" for step in steps for trial in step.message.trials)
         if artifact is None and not is_clean and (apart := split(job.gate.options.defect for job in jobs)):
             return apart
         if not steps and (apart := split(job.cases[0].item.path for job in jobs)):
             return apart
+        if steps and not steps[0].message.has_collection_errors:
+            # Otherwise the error of a file that was not collected would fall on the other files' gates.
+            lasting += steps[0].notes
         for job, step in zip(jobs, steps[1:], strict=False):
-            for case, trial in zip(job.cases, step["trials"], strict=True):
-                notes = [*lasting, *steps[0]["notes"], *step["notes"]]
-                self._seen[artifact.path if artifact else None, case] = Seen(trial, notes)
+            for case, trial in zip(job.cases, step.message.trials, strict=True):
+                notes = [*lasting, *step.notes]
+                self._seen[artifact.path if artifact else None, case] = Observation(trial, notes)
         undone = jobs[max(len(steps) - 1, 0) :]
         lost = [job for job in undone if not steps or job.gate is undone[0].gate]
-        self._fail(artifact, lost, f"The run {errand.ending}")
+        option = " (the ini option is redfirst_code_timeout)" if run.overran else ""
+        self._fail(artifact, lost, f"The run {run.ending}{option}")
         rest = [job for job in undone if job not in lost]
-        return [Errand(artifact, errand.changes, rest)] if rest else []
+        return [Batch(artifact, batch.changes, rest)] if rest else []
 
-    def _patience(self, errand: Errand, step: int) -> float:
+    def _time_limit(self, batch: Batch, run: Run[Request, Step]) -> float:
         """Unless the user says otherwise, the control shows how long each step ought to take."""
-        if is_interactive(self._config):
+        if self._is_interactive:
             return math.inf
-        job = errand.jobs[step - 1] if 0 < step <= len(errand.jobs) else None
-        if job and self._timeout:
-            return self._timeout
-        for control in reversed(self._controls if errand.artifact else ()):
-            took = dict(zip(control.jobs, control.steps[1:], strict=False))
-            if control.steps and (job is None or job in took):
-                usual = took[job]["seconds"] if job else control.startup
-                return (self._timeout or LEAST_PATIENCE) + SLOWDOWN_ALLOWED * usual
-        return PATIENCE_WITH_TODAYS_CODE
+        job = batch.jobs[step - 1] if 0 < (step := len(run.received)) <= len(batch.jobs) else None
+        usual = self._usual_seconds.get(job) if batch.artifact else None
+        return limits.time_limit(self._config, usual, is_test=bool(job))
 
     def _explain_failed_controls(self, gate: MarkerGate, cases: Sequence[Case]) -> None:
         """Only a run in the project itself tells a fault of today's code from a fault of the copy."""
@@ -233,13 +270,3 @@ def _recorded(corpus: Corpus, name: str) -> list[Artifact]:
     except CorpusError:
         return []
     return [each for each in defect.live() if each.code] if defect and not defect.damage else []
-
-
-def _setting(config: pytest.Config, name: str) -> float:
-    try:
-        value = float(config.getini(name) or 0)
-    except (TypeError, ValueError, pytest.UsageError):
-        value = math.nan
-    if not 0 <= value < math.inf:
-        raise pytest.UsageError(f"The ini option {name} must be a positive number.")
-    return value

@@ -3,7 +3,7 @@
 Files are copied, so that old code can write where it likes. What is large and holds no source is linked:
 environments, the corpus, bulk data. If the project is a subfolder of a repository, the copy lies as deep in a
 mirror of it, whose other entries are links, and Git finds a repository of its own there.
-Where no link may be made, environments and large neighbours are left out, and the rest is copied.
+Where no link may be made, environments and large siblings are left out, and the rest is copied.
 """
 
 from __future__ import annotations
@@ -21,33 +21,39 @@ from ..disk import is_link
 BULK_FILES = 2000
 BULK_BYTES = 100 << 20
 
-_GIT_STATE = ("HEAD", "index", "sharedindex.*", "packed-refs", "shallow", "refs", "info")
+_GIT_STATE = ("HEAD", "index", "linkedindex.*", "packed-refs", "shallow", "refs", "info")
 
 
-class Entry(NamedTuple):
+class CopyItem(NamedTuple):
+    """One file, folder or link of a copy."""
+
     kind: Literal["folder", "file", "link"]
     source: str
     """What is copied, or what the link leads to."""
 
 
-class _Weight(NamedTuple):
+class _Extent(NamedTuple):
+    """How much a file or folder holds, which decides whether it is copied or linked."""
+
     files: int = 0
     size: int = 0
     has_python: bool = False
 
 
-class Layout:
+class Contents:
+    """The list of what to copy and what to link, made by one walk over the project."""
+
     def __init__(
-        self, root: Path, scratch: Path, shared: Collection[Path], left_out: Collection[Path]
+        self, root: Path, scratch: Path, linked: Collection[Path], left_out: Collection[Path]
     ) -> None:
         self.root = root.resolve()
         self.top = git.top_if_any(self.root) or self.root
         self.scratch = scratch
-        self.entries: dict[str, Entry] = {}
+        self.entries: dict[str, CopyItem] = {}
         """By their paths from the top, each folder before what it holds."""
         self.environments: list[str] = []
         self._pythons = {os.path.realpath(prefix) for prefix in (sys.prefix, sys.base_prefix)}
-        self._shared = {str(path.resolve()) for path in shared}
+        self._linked = {str(path.resolve()) for path in linked}
         self._left_out = {str(path.resolve()) for path in (scratch, *left_out)}
         self._can_link = _can_link(scratch)
         self._mirror_parents()
@@ -65,59 +71,59 @@ class Layout:
             for entry in _listing(str(parent)):
                 name = self._prefix(parent) + entry.name
                 if Path(entry.path) in on_the_way:
-                    self.entries[name] = Entry("folder", entry.path)
+                    self.entries[name] = CopyItem("folder", entry.path)
                 elif not self._can_link:
                     if not _is_bulk(entry):
                         self._add(entry, name)
                 elif entry.name != ".git" and entry.path not in self._left_out:
-                    self.entries[name] = Entry("link", entry.path)
+                    self.entries[name] = CopyItem("link", entry.path)
 
-    def _add_folder(self, folder: str, prefix: str) -> _Weight:
+    def _add_folder(self, folder: str, prefix: str) -> _Extent:
         files, size, has_python = 0, 0, False
         for entry in _listing(folder):
-            weight = self._add(entry, prefix + entry.name)
+            extent = self._add(entry, prefix + entry.name)
             files, size, has_python = (
-                files + weight.files,
-                size + weight.size,
-                has_python or weight.has_python,
+                files + extent.files,
+                size + extent.size,
+                has_python or extent.has_python,
             )
-        return _Weight(files, size, has_python)
+        return _Extent(files, size, has_python)
 
-    def _add(self, entry: os.DirEntry[str], name: str) -> _Weight:
+    def _add(self, entry: os.DirEntry[str], name: str) -> _Extent:
         if entry.path in self._left_out or entry.name in sources.BOOKKEEPING:
-            return _Weight()
+            return _Extent()
         if is_link(entry):
             if self._can_link:
-                self.entries[name] = Entry("link", self._target(entry, name))
+                self.entries[name] = CopyItem("link", self._target(entry, name))
             # Otherwise what it leads to is copied.
             if self._can_link or _leads_back(Path(entry.path)):
-                return _Weight()
+                return _Extent()
         start = len(self.entries)
         if entry.is_dir():
             is_environment = entry.path in self._pythons or sources.is_environment(Path(entry.path))
             self.environments += [entry.path] * is_environment
-            if self._can_link and (is_environment or entry.path in self._shared):
-                self.entries[name] = Entry("link", entry.path)
+            if self._can_link and (is_environment or entry.path in self._linked):
+                self.entries[name] = CopyItem("link", entry.path)
             if is_environment or name in self.entries:
-                return _Weight()
-            self.entries[name] = Entry("folder", entry.path)
-            weight = self._add_folder(entry.path, name + os.sep)
+                return _Extent()
+            self.entries[name] = CopyItem("folder", entry.path)
+            extent = self._add_folder(entry.path, name + os.sep)
         # The bytecode of a module that pytest rewrote names the file that it came from, not the copy.
         elif entry.is_file() and not (entry.name.endswith(".pyc") and "-pytest-" in entry.name):
-            self.entries[name] = Entry("file", entry.path)
-            weight = _Weight(1, _size(entry), entry.name.endswith((".py", ".pyc")))
+            self.entries[name] = CopyItem("file", entry.path)
+            extent = _Extent(1, _size(entry), entry.name.endswith((".py", ".pyc")))
         else:
-            return _Weight()
+            return _Extent()
         if (
             not self._can_link
-            or weight.has_python
-            or (weight.files <= BULK_FILES and weight.size <= BULK_BYTES)
+            or extent.has_python
+            or (extent.files <= BULK_FILES and extent.size <= BULK_BYTES)
         ):
-            return weight
+            return extent
         while len(self.entries) > start:
             self.entries.popitem()
-        self.entries[name] = Entry("link", entry.path)
-        return _Weight()
+        self.entries[name] = CopyItem("link", entry.path)
+        return _Extent()
 
     def _target(self, link: os.DirEntry[str], name: str) -> str:
         """A link within the project must stay within the copy."""
@@ -140,8 +146,8 @@ class Layout:
         alternates = scratch / "alternates"
         alternates.write_bytes(os.fsencode((common / "objects").resolve().as_posix()) + b"\n")
         for folder in (".git", ".git/objects", ".git/objects/info"):
-            self.entries[os.path.normpath(folder)] = Entry("folder", "")
-        self.entries[os.path.normpath(".git/objects/info/alternates")] = Entry("file", str(alternates))
+            self.entries[os.path.normpath(folder)] = CopyItem("folder", "")
+        self.entries[os.path.normpath(".git/objects/info/alternates")] = CopyItem("file", str(alternates))
         for state in dict.fromkeys((common, own)):
             for entry in _listing(str(state)):
                 if any(map(Path(entry.name).match, _GIT_STATE)) and not is_link(entry):
@@ -149,7 +155,7 @@ class Layout:
 
 
 def _is_bulk(entry: os.DirEntry[str]) -> bool:
-    """Counted no further than the limits, since a project's neighbour may be of any size."""
+    """Counted no further than the limits, since what lies beside a project may be of any size."""
     found, size = [entry], 0
     for each in found:
         found += _listing(each.path)

@@ -22,7 +22,23 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from types import ModuleType
-    from typing import Any, SupportsIndex
+    from typing import Any, SupportsIndex, TypedDict
+
+    from ..verdicts.old_code import NoteKind
+
+    class Plan(TypedDict):
+        """What the parent tells each process about the copy."""
+
+        moves: list[tuple[str, str]]
+        changed: list[str]
+        todays: list[tuple[str, int]]
+        revived: list[str]
+        commands: list[str]
+        root: str
+        top: str
+        copy: str
+        notes: str
+
 
 _WRITING = os.O_WRONLY | os.O_RDWR
 _ALTERING = {"os.remove": 1, "os.rmdir": 1, "os.mkdir": 1, "os.rename": 2, "shutil.rmtree": 1}
@@ -75,8 +91,10 @@ class Places:
 
 
 class Finder:
-    def __init__(self, places: Places, revived: Sequence[str], watch: Watch) -> None:
-        self._watch = watch
+    """The first import finder. It asks the others for a module, and moves their answer into the copy."""
+
+    def __init__(self, places: Places, revived: Sequence[str], auditor: Auditor) -> None:
+        self._auditor = auditor
         self._seeking: set[tuple[int, str]] = set()
         self._places = places
         self._revived = revived
@@ -92,13 +110,13 @@ class Finder:
         try:
             for finder in list(sys.meta_path):
                 if hasattr(finder, "find_spec") and (spec := finder.find_spec(name, path, target)):
-                    return self._watch.importing(self._in_the_copy(spec))
+                    return self._auditor.importing(self._in_the_copy(spec))
         finally:
             self._seeking.remove(search)
         ending = os.sep + name.replace(".", os.sep)
         homes = [os.path.dirname(each) for each in self._revived if each.endswith((ending, ending + ".py"))]
         spec = machinery.PathFinder.find_spec(name, homes) if homes else None
-        return spec and self._watch.importing(spec)
+        return spec and self._auditor.importing(spec)
 
     def _in_the_copy(self, spec: machinery.ModuleSpec) -> machinery.ModuleSpec:
         folders = list(spec.submodule_search_locations or ())
@@ -124,17 +142,17 @@ class Finder:
         return found
 
 
-class _PinnedFirst(list):  # type: ignore[type-arg]
+class _FinderFirst(list):  # type: ignore[type-arg]
     """pytest puts its own finder first, and would load a plugin from where it is installed."""
 
     def insert(self, index: SupportsIndex, finder: object) -> None:
         super().insert(index or 1, finder)
 
 
-class Watch:
-    """Writes a line into the notes for each way in which today's code got in, or may have."""
+class Auditor:
+    """An audit hook. It writes a note for each way in which today's code got in, or may have."""
 
-    def __init__(self, places: Places, plan: dict[str, Any]) -> None:
+    def __init__(self, places: Places, plan: Plan) -> None:
         self._places, self._plan = places, plan
         self._usual_hook = sys.excepthook
         self._noted_use = False
@@ -170,7 +188,7 @@ class Watch:
                 try:
                     execute(module)
                 except (ImportError, SyntaxError) as error:
-                    self._note("import", f"{spec.name}: {type(error).__name__}: {error}")
+                    self._note("import", spec.name, f"{type(error).__name__}: {error}")
                     raise
 
             loader.exec_module = exec_module  # type: ignore[method-assign]
@@ -178,7 +196,7 @@ class Watch:
 
     def uncaught(self, kind: type[BaseException], error: BaseException, traceback: Any) -> None:
         if isinstance(error, (ImportError, SyntaxError)):
-            self._note("import", f"{getattr(error, 'name', None) or 'a script'}: {kind.__name__}: {error}")
+            self._note("import", getattr(error, "name", None) or "a script", f"{kind.__name__}: {error}")
         self._usual_hook(kind, error, traceback)
 
     def reading(self, path: str) -> bool:
@@ -188,7 +206,7 @@ class Watch:
         real = os.path.realpath(path)
         if os.path.normcase(real) in self._changed:
             if not self._noted_use:
-                self._note("used", "")
+                self._note("used", real)
             self._noted_use = True
         elif os.path.normcase(self._places.moved(real)) in self._changed:
             self._note("leak", real)
@@ -198,7 +216,7 @@ class Watch:
 
     def _running(self, path: str) -> None:
         if not self.reading(path) and os.path.isfile(path) and fingerprint(path) in self._plan["todays"]:
-            self._note("twin", f"it loaded {path}, a copy of today's file")
+            self._note("duplicate", path)
 
     def _writing(self, path: str, real: str) -> None:
         root, top, copy = self._plan["root"], self._plan["top"], self._plan["copy"]
@@ -220,28 +238,28 @@ class Watch:
         is_isolated = "python" in program and not set(options).isdisjoint("IES")
         is_python = "python" in program or program.endswith(".py") or program in self._plan["commands"]
         if is_isolated or (is_python and os.path.dirname(__file__) not in os.fsdecode(search_path)):
-            self._note("unpinned", f"`{' '.join(words)[:80]}` ran isolated, or with another PYTHONPATH")
+            self._note("isolated", " ".join(words)[:80])
 
-    def _note(self, kind: str, text: str) -> None:
+    def _note(self, kind: NoteKind, subject: str, detail: str = "") -> None:
         try:
             # Not `open`, which the running test may have replaced with a mock.
             with FileIO(self._plan["notes"], "a") as notes:
-                notes.write(f"{kind} {' '.join(text.splitlines())}\n".encode(errors="replace"))
+                notes.write(f"{(kind, subject, detail)!a}\n".encode())
         except OSError:
             pass
 
 
-def _pin(here: str) -> None:
+def _install(here: str) -> None:
     with FileIO(os.path.join(here, "plan")) as file:
         plan = marshal.loads(file.readall())
     places = Places(plan["moves"])
     sys.path[:] = map(places.moved_folder, sys.path)
-    watch = Watch(places, plan)
-    sys.meta_path = _PinnedFirst([Finder(places, plan["revived"], watch), *sys.meta_path])
+    auditor = Auditor(places, plan)
+    sys.meta_path = _FinderFirst([Finder(places, plan["revived"], auditor), *sys.meta_path])
     for module in list(sys.modules.values()):
-        watch.reading(getattr(module, "__file__", None) or "")
-    sys.addaudithook(watch)
-    sys.excepthook = watch.uncaught
+        auditor.reading(getattr(module, "__file__", None) or "")
+    sys.addaudithook(auditor)
+    sys.excepthook = auditor.uncaught
 
 
 def _run_the_hidden_sitecustomize(here: str) -> None:
@@ -251,5 +269,5 @@ def _run_the_hidden_sitecustomize(here: str) -> None:
 
 
 if __name__ == "sitecustomize":
-    _pin(os.path.dirname(__file__))
+    _install(os.path.dirname(__file__))
     _run_the_hidden_sitecustomize(os.path.dirname(__file__))

@@ -1,6 +1,6 @@
-"""A copy of the project that serves one artifact after another.
+"""A copy of the project that serves one child after another.
 
-Between two artifacts it is put back as it was made, whatever the first one's tests left behind. Only bytecode
+Between two children it is put back as it was made, whatever the first one's tests left behind. Only bytecode
 of unchanged modules is kept, which is what makes a child as quick as a plain run.
 """
 
@@ -16,18 +16,20 @@ from pathlib import Path
 
 from ..corpus.sources import Changes
 from ..disk import is_link, remove
-from .contents import Entry, Layout
+from .contents import Contents, CopyItem
 
 _Stamp = tuple[object, ...]
 
 
 class Workspace:
-    def __init__(self, layout: Layout, folder: Path) -> None:
-        self.layout = layout
+    """One copy on disk. It remembers each file's size and times, to see which of them a child changed."""
+
+    def __init__(self, contents: Contents, folder: Path) -> None:
+        self.contents = contents
         self.private = folder / "run"
         """For the files of one child that are no part of the project."""
-        self.top = folder / "copy" / (layout.top.name or "project")
-        self.root = self.top / layout.root.relative_to(layout.top)
+        self.top = folder / "copy" / (contents.top.name or "project")
+        self.root = self.top / contents.root.relative_to(contents.top)
         self._stamps: dict[str, _Stamp] = {}
         self._clock = 0
 
@@ -38,7 +40,7 @@ class Workspace:
         intact: set[str] = set()
         self._sweep(str(self.top), "", intact)
         is_new = not self._stamps
-        for name, entry in self.layout.entries.items():
+        for name, entry in self.contents.entries.items():
             if name not in intact and (is_new or "__pycache__" not in name):
                 path = f"{self.top}{os.sep}{name}"
                 # Like the tests themselves, the copy does without a file that is unreadable or has just gone.
@@ -53,16 +55,19 @@ class Workspace:
         for name, source in files.items():
             shutil.copy2(source, self._cleared(name))
 
-    def lay(self, changes: Changes) -> None:
+    def lay(self, changes: Changes, links: Mapping[str, Path] | None = None) -> None:
         # Bytecode and build tools trust a time in whole seconds, so no two versions may share one.
         self._clock = max(self._clock, int(time.time())) + 1
         for name, data in sorted(changes.items(), key=lambda change: change[1] is not None):
-            today = self.layout.root / name
+            today = self.contents.root / name
             if data is None and today.is_dir():
                 continue
             path = self._cleared(name)
             if data is None:
                 self._prune(path.parent)
+                continue
+            if links and name in links:
+                path.symlink_to(links[name])
                 continue
             path.write_bytes(data)
             is_script = today.stat().st_mode & 0o100 if today.is_file() else data.startswith(b"#!")
@@ -78,7 +83,7 @@ class Workspace:
                 path.unlink()
                 path.mkdir()
                 for each in target.iterdir():
-                    _make(Entry("link", str(each)), str(path / each.name))
+                    _make(CopyItem("link", str(each)), str(path / each.name))
             path.mkdir(exist_ok=True)
             path /= part
         remove(path)
@@ -114,7 +119,7 @@ def _stamp(status: os.stat_result, is_folder: bool) -> _Stamp:
     return status.st_mode, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-def _make(entry: Entry, path: str) -> None:
+def _make(entry: CopyItem, path: str) -> None:
     if entry.kind == "file":
         shutil.copy2(entry.source, path)
     elif entry.kind == "folder":

@@ -133,6 +133,7 @@ _WHAT_BROKE = {
     ),
     "no-baseline": "The gate has nothing to compare with, and that is not red.",
     "stale": "The recorded code no longer runs with today's tests, and that is not red.",
+    "sandbox": "The gate could not be run on the recorded code.",
     "control": (
         "The gate fails on a copy of today's code, and not in the same way in the project itself. So its "
         "results on recorded code, which runs in such a copy, prove nothing."
@@ -155,7 +156,7 @@ def _mend(defect: str, error: ArtifactResult) -> str:
                 "Make the test independent of other tests, of the project's absolute path and of parallel "
                 f"runs (or set the ini option redfirst_code_jobs = 1). To see a run in the copy:\n  {debug}"
             )
-        case "no-baseline" | "stale":
+        case "no-baseline" | "stale" | "sandbox":
             return "Do as the message says, and run again."
         case "crash" if "Path' object" in error["message"]:
             return "Artifacts arrive as paths. Give the marker a load= that makes what the test expects."

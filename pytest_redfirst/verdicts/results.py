@@ -10,7 +10,7 @@ from ..measurement import Measurement
 Outcome = Literal["red", "green", "error"]
 Cause = Literal[
     "", "crash", "skip", "timeout", "fixture", "untaken", "other-reason", "unpinned", "no-baseline", "stale",
-    "control",
+    "control", "sandbox",
 ]  # fmt: skip
 Proof = Literal["proven", "skipped", "blind", "too-strict", "empty", "broken"]
 Candidate = Literal["passed", "failed", "skipped", "not-run"]

@@ -8,8 +8,8 @@ import time
 
 import pytest
 
-from pytest_redfirst.sandbox import contents as layout
-from pytest_redfirst.sandbox import redirect as pinning
+from pytest_redfirst.sandbox import contents as copied
+from pytest_redfirst.sandbox import redirect
 from pytest_redfirst.sandbox.workspace import Workspace
 
 from .shop import BUGGY, commit, flat, gate, needs_links, record, run, write_gates
@@ -104,7 +104,7 @@ def test_an_interrupted_run_leaves_no_child_and_no_scratch_folder(project, scrat
 @pytest.fixture
 def copy_of(project, scratch):
     def make():
-        workspace = Workspace(layout.Layout(project.root, scratch, [], []), scratch / "0")
+        workspace = Workspace(copied.Contents(project.root, scratch, [], []), scratch / "0")
         workspace.reset()
         return workspace
 
@@ -144,7 +144,7 @@ def test_bytecode_of_one_artifact_never_serves_the_next(project, copy_of):
 def test_environments_and_bulk_data_are_linked_and_no_artifact_writes_through_a_link(
     project, copy_of, monkeypatch
 ):
-    monkeypatch.setattr(layout, "BULK_FILES", 3)
+    monkeypatch.setattr(copied, "BULK_FILES", 3)
     project.write("env/pyvenv.cfg", "")
     for number in range(4):
         project.write(f"data/{number}.csv", "today")
@@ -168,15 +168,17 @@ def test_a_debug_run_gives_the_debugger_the_terminal(project):
 
 
 def test_an_isolated_python_is_noticed_in_a_command_line_as_windows_gives_it(tmp_path):
-    watch = pinning.Watch(pinning.Places([]), {"changed": [], "commands": [], "notes": tmp_path / "notes"})
+    watch = redirect.Auditor(
+        redirect.Places([]), {"changed": [], "commands": [], "notes": tmp_path / "notes"}
+    )
     watch("subprocess.Popen", (None, '"C:/Program Files/Python/python.exe" -I rule.py', None, None))
-    assert (tmp_path / "notes").read_bytes().startswith(b"unpinned")
+    assert (tmp_path / "notes").read_bytes().startswith(b"('isolated'")
 
 
 def test_a_copy_made_by_windows_itself_may_not_reach_the_project(tmp_path):
     root, copy = str(tmp_path / "project"), str(tmp_path / "copy")
-    watch = pinning.Watch(
-        pinning.Places([(root, copy)]), {"changed": [], "root": root, "top": root, "copy": copy}
+    watch = redirect.Auditor(
+        redirect.Places([(root, copy)]), {"changed": [], "root": root, "top": root, "copy": copy}
     )
     watch("_winapi.CopyFile2", (f"{root}/a", f"{copy}/b", 0))
     with pytest.raises(PermissionError):
@@ -185,7 +187,7 @@ def test_a_copy_made_by_windows_itself_may_not_reach_the_project(tmp_path):
 
 @needs_links
 def test_where_no_link_may_be_made_what_a_link_leads_to_is_copied_once(project, copy_of, monkeypatch):
-    monkeypatch.setattr(layout, "_can_link", lambda scratch: False)
+    monkeypatch.setattr(copied, "_can_link", lambda scratch: False)
     project.write("one/rule.py", "today")
     project.write("two/other.py", "today")
     for link, target in (("one/next", "two"), ("two/next", "one"), ("one/up", ".")):
@@ -196,9 +198,9 @@ def test_where_no_link_may_be_made_what_a_link_leads_to_is_copied_once(project, 
     assert [path.name for path in (copy / "one/next").iterdir()] == ["other.py"]
 
 
-def test_where_no_link_may_be_made_a_projects_small_neighbours_are_copied(project, copy_of, monkeypatch):
-    monkeypatch.setattr(layout, "_can_link", lambda scratch: False)
-    monkeypatch.setattr(layout, "BULK_FILES", 3)
+def test_where_no_link_may_be_made_a_projects_small_siblings_are_copied(project, copy_of, monkeypatch):
+    monkeypatch.setattr(copied, "_can_link", lambda scratch: False)
+    monkeypatch.setattr(copied, "BULK_FILES", 3)
     for name in (
         ".git/keep",
         "VERSION",
@@ -210,3 +212,31 @@ def test_where_no_link_may_be_made_a_projects_small_neighbours_are_copied(projec
     project.root /= "shop"
     top = copy_of().top
     assert [(top / name).exists() for name in ("VERSION", "rates/percent.txt", "big")] == [True, True, False]
+
+
+FULL_DISK = """
+    import errno, os, {module}
+
+    def full(*arguments, **options):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    if "REDFIRST_COPY" not in os.environ:
+        {module}.{function} = {stand_in}
+"""
+
+
+@pytest.mark.parametrize(
+    ("module", "function", "stand_in"),
+    [
+        ("tempfile", "mkdtemp", "full"),
+        ("shutil", "copy2", "full"),
+        ("shutil", "disk_usage", "lambda _: type('Usage', (), {'free': 0})"),
+    ],
+    ids=["at the start", "while copying", "while the child ran"],
+)
+def test_a_full_temporary_folder_is_said_plainly_and_blames_no_artifact(project, module, function, stand_in):
+    flat(project)
+    project.write("conftest.py", FULL_DISK.format(module=module, function=function, stand_in=stand_in))
+    result = run(project)
+    assert result.verdicts == [("broken", "not-run")] and "is full. Make room there" in result.text
+    assert "Traceback" not in result.text and "--replaces" not in result.text

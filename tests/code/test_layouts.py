@@ -102,6 +102,7 @@ def test_this_very_plugin_can_be_the_project_while_installed_as_a_wheel(project)
     environment, source = Environment(project), Path(pytest_redfirst.__file__).parent
     for folder in (project.root, environment.packages):
         shutil.copytree(source, folder / source.name)
+    project.write("pytest.ini", "[pytest]\ntestpaths = tests\n")
     shell = project.root / source.name / "shell.py"
     today = shell.read_bytes()
     shell.write_bytes(today + b"\n_quoted = str\n")

@@ -145,12 +145,12 @@ def test_files_that_came_and_went_are_as_they_were(project):
 
 
 def test_an_artifact_may_not_bring_its_own_gate(project):
-    project.write("pytest.ini", "[pytest]\npython_files = check.py\n")
+    project.write("pytest.ini", "[pytest]\n")
     source = "from pytest_redfirst import red_first\n" + gate(body="assert {}")
     project.write("check.py", source.format(False))
     reject(project, "--code", "check.py")
     project.write("check.py", source.format(True))
-    result = run(project)
+    result = run(project, "check.py")
     assert result.verdicts == [BROKEN] and "holds the gate itself" in result.text
 
 
