@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Literal, TypedDict
 
-NoticeKind = Literal["retired", "waiver", "escalation", "taste", "not-compared", "corpus"]
+NoticeKind = Literal["retired", "waiver", "escalation", "taste", "not-compared", "corpus", "validation"]
 
 
 class Problem(TypedDict):
     """Something that fails the run, other than a gate."""
 
-    kind: Literal["corpus", "strict", "weakened", "hidden", "run"]
+    kind: Literal["corpus", "strict", "weakened", "hidden", "validation", "run"]
     defect: str
     message: str
     advice: str
