@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from .session.reporter import Reporter
 
 _CHECKERS = ("pytest_redfirst.glyphs", "pytest_redfirst.images", "pytest_redfirst.measurement")
-_REPORT_OPTIONS = ("report", "json", "html", "markdown", "strict", "base", "hidden")
+_REPORT_OPTIONS = ("report", "json", "html", "markdown", "strict", "base", "hidden", "changed")
 
 
 def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
@@ -48,6 +48,11 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="Strict, and nothing was weakened since the merge base with REF.",
     )
     add(
+        "--redfirst-changed",
+        metavar="REF",
+        help="Run only the tests changed since REF, and see that one fails without the change.",
+    )
+    add(
         "--redfirst-hidden",
         metavar="DIR",
         help="Also prove the gates on a second corpus. Only counts are shown.",
@@ -63,6 +68,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
     parser.addini("redfirst_code_jobs", "How many runs on recorded code may go at once.", "int", 0)
     parser.addini("redfirst_code_timeout", "Seconds that a test may take on recorded code.", "float", 0.0)
+    parser.addini("redfirst_changed_functions", "How many functions --redfirst-changed undoes.", "int", 20)
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -103,7 +109,11 @@ class Loader:
     def pytest_sessionstart(self) -> None:
         asked = (self._config.getoption(f"redfirst_{name}") for name in (*_REPORT_OPTIONS, "debug", "defect"))
         if self._reports_here and any(value not in (None, False) for value in asked):
-            self.reporter.check_options()
+            self.reporter.start()
+        elif self._config.option.redfirst_changed is not None:
+            from .changed.selection import Selection
+
+            self._config.pluginmanager.register(Selection.of_a_worker(self._config))
         if self._config.pluginmanager.has_plugin("dsession"):
             self._listen()
 

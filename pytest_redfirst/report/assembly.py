@@ -10,6 +10,7 @@ from ..corpus.reading import Corpus
 from ..corpus.records import Artifact, Defect
 from ..errors import CorpusError
 from ..shell import command
+from ..verdicts.changed import Changed, fails_the_run
 from ..verdicts.coverage import uncaught
 from ..verdicts.problems import Notice, Problem
 from ..verdicts.results import FAILED_PROOFS, Candidate, GateResult, HiddenCounts, gate_failed
@@ -57,6 +58,7 @@ def assemble(
     hidden_right: Mapping[str, Collection[str]] | None = None,
     problems: Sequence[Problem] = (),
     notices: Sequence[Notice] = (),
+    changed: Changed | None = None,
 ) -> Report:
     """The finished report of a run. `problems` and `notices` are what the run has already found.
 
@@ -79,12 +81,14 @@ def assemble(
         problems += [
             Problem(kind="corpus", defect=d["defect"], message=d["message"], advice="") for d in damage
         ]
-        problems += strict_problems(defects, own)
+        # One job that proves the changed tests serves a project before it has its first gate, too.
+        if defects or gates or not changed:
+            problems += strict_problems(defects, own)
     if total:
         problems += hidden_problems(total, gates, strict=strict)
     return {
         "format": FORMAT,
-        "ok": not problems and not any(map(gate_failed, gates)),
+        "ok": not problems and not any(map(gate_failed, gates)) and not fails_the_run(changed),
         "strict": strict,
         "base": base,
         "notices": [*([] if strict else damage), *notices],
@@ -92,6 +96,7 @@ def assemble(
         "gates": list(gates),
         "defects": [_defect(corpus, d, own.get(d.name, []), counts.get(folded(d.name))) for d in defects],
         "hidden": total,
+        "changed": changed,
     }
 
 

@@ -1,4 +1,4 @@
-"""Under GitHub Actions: annotations at the gates' lines, and the report as the step's summary."""
+"""Under GitHub Actions: annotations at the lines concerned, and the report as the step's summary."""
 
 from __future__ import annotations
 
@@ -11,11 +11,12 @@ from .. import git
 from ..errors import RedfirstError
 from ..text import clipped, inert, one_line
 from ..verdicts.results import GateResult, gate_failed
-from . import markdown
+from . import changed, markdown
 from .model import Report
 
 # GitHub drops the annotations past ten of a level in a step, and the whole of a summary that is too long.
 _MOST_OF_A_LEVEL = 10
+_LEVELS = {"bad": "error", "warn": "warning", "good": "notice", "plain": "notice"}
 _LONGEST_MESSAGE = 4000
 _SUMMARY_BYTES = 1024 * 1024
 
@@ -24,11 +25,16 @@ class _Annotation(NamedTuple):
     kind: str
     defect: str
     message: str
-    gate: GateResult | None
+    place: tuple[str, int] | None
 
 
 def publish(report: Report, root: Path, write_line: Callable[[str], object]) -> None:
-    for level, shown in (("error", [*_errors(report)]), ("warning", [*_warnings(report)])):
+    levels = {"error": [*_errors(report)], "warning": [*_warnings(report)], "notice": []}
+    if result := report["changed"]:
+        for row in changed.with_verdict(result):
+            place = (row.file, row.line) if row.file else None
+            levels[_LEVELS[row.tone]].append(_Annotation(row.label, row.subject, row.detail, place))
+    for level, shown in levels.items():
         if len(shown) > _MOST_OF_A_LEVEL:
             rest = f"And {len(shown) - _MOST_OF_A_LEVEL + 1:,} more: see the summary of this job."
             shown[_MOST_OF_A_LEVEL - 1 :] = [_Annotation("more", "", rest, None)]
@@ -45,25 +51,30 @@ def publish(report: Report, root: Path, write_line: Callable[[str], object]) -> 
 def _errors(report: Report) -> Iterator[_Annotation]:
     for problem in report["problems"]:
         message = f"{problem['message']}\n{problem['advice']}".strip()
-        yield _Annotation(problem["kind"], problem["defect"], message, _gate_of(problem["defect"], report))
+        yield _Annotation(problem["kind"], problem["defect"], message, _place_of(problem["defect"], report))
     for gate in filter(gate_failed, report["gates"]):
-        yield _Annotation(markdown.verdict(gate), gate["defect"], markdown.why_failed(gate), gate)
+        yield _Annotation(markdown.verdict(gate), gate["defect"], markdown.why_failed(gate), _place(gate))
 
 
 def _warnings(report: Report) -> Iterator[_Annotation]:
     for notice in report["notices"]:
-        gate = _gate_of(notice["defect"], report)
-        yield _Annotation(notice["kind"], notice["defect"], notice["message"], gate)
+        yield _Annotation(
+            notice["kind"], notice["defect"], notice["message"], _place_of(notice["defect"], report)
+        )
 
 
-def _gate_of(defect: str, report: Report) -> GateResult | None:
-    return next((gate for gate in report["gates"] if gate["defect"] == defect), None)
+def _place(gate: GateResult) -> tuple[str, int]:
+    return gate["file"], gate["line"]
+
+
+def _place_of(defect: str, report: Report) -> tuple[str, int] | None:
+    return next((_place(gate) for gate in report["gates"] if gate["defect"] == defect), None)
 
 
 def _command(level: str, annotation: _Annotation, root: Path) -> str:
     properties = {}
-    if annotation.gate and (file := _from_repository_root(root / annotation.gate["file"])):
-        properties = {"file": file, "line": str(annotation.gate["line"])}
+    if annotation.place and (file := _from_repository_root(root / annotation.place[0])):
+        properties = {"file": file, "line": str(annotation.place[1])}
     properties["title"] = one_line(f"redfirst {annotation.kind}: {annotation.defect}").removesuffix(":")
     listed = ",".join(
         f"{key}={_escaped(value).replace(':', '%3A').replace(',', '%2C')}"

@@ -11,8 +11,9 @@ from collections.abc import Iterator, Sequence
 
 from ..text import clipped, counted, inert, one_line
 from ..verdicts.results import ArtifactResult, GateResult, HiddenCounts, closest, gate_failed
+from . import changed
 from .model import DefectReport, Report
-from .wording import evidence, margin, summary
+from .wording import evidence, is_about_gates, margin, summary
 
 _MOST_ROWS = 50
 _LONGEST_LINE = 500
@@ -36,11 +37,22 @@ def render(report: Report, most_bytes: int | None = None) -> str:
 def _blocks(report: Report) -> Iterator[str]:
     yield f"## {'✅' if report['ok'] else '❌'} Red first: {'passed' if report['ok'] else 'failed'}"
     base = f". Compared with {report['base']}" if report["base"] else ""
-    yield _text(f"{summary(report)}{base}.")
+    if is_about_gates(report):
+        yield _text(f"{summary(report)}{base}.")
     if report["notices"]:
         yield "### For the reviewer"
         for notice in report["notices"]:
             yield f"- {_heading(notice['kind'], notice['defect'])}: {_text(notice['message'])}"
+    if result := report["changed"]:
+        yield f"### Changes since {_text(result['ref'])}"
+        yield f"**{result['verdict']}**: {_text(changed.headline(result))}"
+        if rows := changed.rows(result):
+            yield _table(
+                ["", "Test or function", "Why"], [[row.label, row.subject, row.detail] for row in rows]
+            )
+        yield from (f"- {_text(note)}" for note in result["notes"])
+        if result["advice"]:
+            yield _verbatim(result["advice"])
     gates = sorted(report["gates"], key=lambda gate: not gate_failed(gate))
     if report["problems"] or any(map(gate_failed, gates)):
         yield "### Failures"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, TypedDict
 
+from ..verdicts.changed import Changed
 from ..verdicts.problems import Notice, Problem
 from ..verdicts.results import GateResult, HiddenCounts
 from ..verdicts.stages import Recommendation, Stage
@@ -59,3 +60,4 @@ class Report(TypedDict):
     gates: list[GateResult]
     defects: list[DefectReport]
     hidden: HiddenCounts | None
+    changed: Changed | None

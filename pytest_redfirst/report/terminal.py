@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from ..corpus.last_run import KEPT
 from ..text import counted, inert, one_line
+from ..verdicts.changed import Changed, fails_the_run
 from ..verdicts.problems import Notice, Problem
 from ..verdicts.results import (
     FAILED_PROOFS,
@@ -19,14 +21,16 @@ from ..verdicts.results import (
     closest,
     gate_failed,
 )
+from . import changed
 from .model import DefectReport, RecordedArtifact, Report
-from .wording import evidence, margin, summary
+from .wording import evidence, gates_hold, is_about_gates, margin, summary
 
 MOST_ROWS = 16
 MOST_TESTS = 5
 MOST_FINDINGS = 3
 _WIDEST_NAME = 44
 _LONGEST_TEST = 60
+_COLOURS = {"good": "green", "warn": "yellow", "bad": "red", "plain": ""}
 _RIGHT = {"rejected": "red", "accepted": "green"}
 
 
@@ -86,7 +90,31 @@ class Page:
 
     def ending(self, report: Report) -> Iterator[Line]:
         hidden = f"; {_hidden(report['hidden'])}" if report["hidden"] else ""
-        yield Line(f"redfirst: {summary(report)}{hidden}", "green" if report["ok"] else "red")
+        if is_about_gates(report):
+            yield Line(f"redfirst: {summary(report)}{hidden}", "green" if gates_hold(report) else "red")
+        if report["changed"]:
+            yield from self._changed(report["changed"])
+
+    def _changed(self, result: Changed) -> Iterator[Line]:
+        verdict = result["verdict"].upper() if fails_the_run(result) else result["verdict"]
+        yield from self._prose(f"{verdict}: {changed.headline(result)}", 0, _COLOURS[changed.tone(result)], 2)
+        rows = changed.rows(result)
+        width = max((len(row.label) for row in rows), default=0)
+        for label, group in groupby(rows, lambda row: row.label):
+            alike = list(group)
+            for row in alike[:MOST_TESTS]:
+                start = self._printable(inert(f"  {label:<{width}}  ") + one_line(row.subject))
+                detail = self._printable(row.detail)
+                if len(f"{start}  {detail}") <= self._width:
+                    yield Line(f"{start}  {detail}", _COLOURS[row.tone])
+                else:
+                    yield Line(start, _COLOURS[row.tone])
+                    yield from map(Line, self._wrapped(detail, width + 4, width + 4, most=2))
+            if len(alike) > MOST_TESTS:
+                yield Line(f"  {label:<{width}}  and {len(alike) - MOST_TESTS:,} more")
+        for note in result["notes"]:
+            yield from self._prose(f"NOTE {note}", 0, "yellow", hang=2)
+        yield from self._advice(result["advice"], 0)
 
     def stages(self, defects: Iterable[DefectReport]) -> Iterator[Line]:
         for defect in defects:

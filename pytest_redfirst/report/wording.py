@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..measurement import Measurement, quantity
 from ..text import counted, one_line
-from ..verdicts.results import Observed, closest
+from ..verdicts.results import Observed, closest, gate_failed
 from .model import Report
 
 
@@ -34,6 +34,16 @@ def evidence(observed: Observed) -> str:
     return first_line
 
 
+def gates_hold(report: Report) -> bool:
+    """Whether the run is sound, apart from what `--redfirst-changed` found."""
+    return not report["problems"] and not any(map(gate_failed, report["gates"]))
+
+
+def is_about_gates(report: Report) -> bool:
+    """A user who has only asked about the changed tests is told nothing of gates."""
+    return bool(report["gates"] or report["problems"] or not report["changed"])
+
+
 def summary(report: Report) -> str:
     """The whole run in one line."""
     gates = report["gates"]
@@ -49,7 +59,7 @@ def summary(report: Report) -> str:
     if report["problems"]:
         line += f"; {counted(len(report['problems']), 'problem')}"
     if report["strict"]:
-        line += f"; strict: {'passed' if report['ok'] else 'failed'}"
+        line += f"; strict: {'passed' if gates_hold(report) else 'failed'}"
     if tripped := [each for each in report["defects"] if each["tripped"] and each["stage"] != "done"]:
         line += f"; {counted(len(tripped), 'defect')} tripped"
     return line

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pytest
 
@@ -21,10 +22,14 @@ from ..report.model import Report
 from ..report.terminal import Page
 from ..runner.payload import Payload, save_files
 from ..text import inert
+from ..verdicts.changed import Changed, fails_the_run
 from ..verdicts.problems import Notice, Problem, run_problem
 from ..verdicts.results import GateResult
 from ..verdicts.stages import validated
 from . import preflight
+
+if TYPE_CHECKING:
+    from ..changed.comparison import Comparison
 
 _FINISHED = (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED)
 
@@ -42,12 +47,20 @@ class Reporter:
         self._hidden_right: dict[str, set[str]] = {}
         self._problems: list[Problem] = []
         self._notices: list[Notice] = []
+        self._comparison: Comparison | None = None
+        self._changed: Changed | None = None
         self._report: Report | None = None
         self._started = time.monotonic()
 
-    def check_options(self) -> None:
+    def start(self) -> None:
+        """Refuse bad options now, and read the change before any test can write to the tree."""
         try:
             preflight.check(self._config, self._corpus, self._hidden)
+            if self._option.redfirst_changed is not None:
+                from ..changed.comparison import Comparison
+
+                self._comparison = Comparison(self._config, self._corpus.folder)
+                self._config.pluginmanager.register(self._comparison)
         except RedfirstError as error:
             raise pytest.UsageError(inert(str(error))) from None
 
@@ -68,11 +81,11 @@ class Reporter:
         # The most likely to fail comes first and the JSON last, so that it tells of any failure before it.
         files = {kind: getattr(self._option, f"redfirst_{kind}") for kind in ("html", "markdown", "json")}
         is_asked_for = self._is_strict or self._hidden or self._option.redfirst_report or any(files.values())
-        if not (self._parts or is_asked_for):
+        if not (self._parts or is_asked_for or self._comparison):
             return
         is_finished = exitstatus in _FINISHED
         if not is_finished:
-            self._problems.append(run_problem("The run did not finish, so some gates may not have run."))
+            self._problems.append(run_problem("The run did not finish, so some tests may not have run."))
         gates = merged_gates(self._corpus, self._parts)
         if self._option.redfirst_base is not None and is_finished:
             from .. import base
@@ -80,6 +93,11 @@ class Reporter:
             problems, notices = base.compare(self._config, self._corpus, self._option.redfirst_base, gates)
             self._problems += problems
             self._notices += notices
+        if self._comparison and is_finished and not self._option.collectonly:
+            try:
+                self._changed = self._comparison.result()
+            except RedfirstError as error:
+                self._problems.append(run_problem(str(error)))
         report = self._assembled(gates)
         with suppress(OSError):
             self._remember(report, is_finished)
@@ -87,8 +105,10 @@ class Reporter:
             if name and not self._write(name, self._renderer(kind)(report)):
                 report = self._assembled(gates)
         self._report = report
-        if report["problems"] and is_finished:
+        if (report["problems"] or fails_the_run(self._changed)) and is_finished:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
+        elif self._changed and exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
+            session.exitstatus = pytest.ExitCode.OK
 
     def _assembled(self, gates: list[GateResult]) -> Report:
         return assemble(
@@ -100,6 +120,7 @@ class Reporter:
             hidden_right=self._hidden_right,
             problems=self._problems,
             notices=self._notices,
+            changed=self._changed,
         )
 
     def _renderer(self, kind: str) -> Callable[[Report], str]:
@@ -154,14 +175,15 @@ class Reporter:
         if (report := self._report) is None:
             return
         page = Page(self._config.get_terminal_writer().fullwidth, sys.stdout.encoding or "utf-8")
-        if self._option.redfirst_report:
+        if self._option.redfirst_report or self._changed:
             terminalreporter.section("redfirst")
+        if self._option.redfirst_report:
             lines = list(page.whole(report))
         else:
             lines = [*page.notices(report), *page.problems(report), *page.ending(report)]
         for text, tone in lines:
             terminalreporter.write_line(text, **({tone: True} if tone else {}))
-        if self._option.redfirst_report and os.environ.get("GITHUB_ACTIONS") == "true":
+        if (self._option.redfirst_report or self._changed) and os.environ.get("GITHUB_ACTIONS") == "true":
             from ..report import github
 
             try:

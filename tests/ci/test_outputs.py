@@ -54,6 +54,7 @@ def report(text="plain", **changes):
         "ok": False,
         "strict": True,
         "base": text,
+        "changed": None,
         "hidden": None,
         "notices": [{"kind": "waiver", "defect": text, "message": text}],
         "problems": [{"kind": "weakened", "defect": text, "message": text, "advice": text}],

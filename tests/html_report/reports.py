@@ -102,6 +102,7 @@ def report(gates=(), defects=(), **fields):
         "ok": True,
         "strict": False,
         "base": None,
+        "changed": None,
         "notices": [],
         "problems": [],
         "gates": list(gates),

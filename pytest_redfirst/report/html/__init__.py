@@ -13,8 +13,9 @@ from ...corpus.names import folded
 from ...corpus.reading import Corpus
 from ...text import clipped, counted, printable
 from ...verdicts.results import gate_failed
+from .. import changed
 from ..model import Report
-from ..wording import summary
+from ..wording import is_about_gates, summary
 from . import gallery, wording
 from .entries import Section, sections_of
 from .matrix import matrix
@@ -71,6 +72,8 @@ def _templates() -> jinja2.Environment:
         is_thin=is_thin,
         replays=replays,
         summary=summary,
+        is_about_gates=is_about_gates,
+        changed=changed,
         counted=counted,
         TONES=wording.TONES,
         MISTAKES=wording.MISTAKES,

@@ -1,0 +1,131 @@
+"""Narrows the user's own run to the new and changed tests. Under xdist each worker does this."""
+
+from __future__ import annotations
+
+import pickle
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from .items import Scope, identity, relative
+from .tests import Edit, Rows, examples
+
+TAG = "redfirst_changed"
+"""The attribute of a report, and the key of a worker's input, in which this option's data travels."""
+
+
+class ChangedTests(NamedTuple):
+    """What tells a new or changed test, once pytest has collected it."""
+
+    files: set[str]
+    """Those that may hold one."""
+    edits: Mapping[tuple[str, str], Edit]
+    edited: Mapping[str, bool]
+    """For each file whose content changed, whether it is new."""
+    old_examples: set[str]
+    """The examples of each doctest that the changed files had at the base."""
+
+
+class Selection:
+    """A plugin that deselects every other test, and tags the reports of the changed ones.
+
+    A run that must answer for the corpus keeps its gates as well, and so collects everything to find them.
+    """
+
+    def __init__(self, config: pytest.Config, tests: ChangedTests) -> None:
+        self._config, self._tests = config, tests
+        self._keeps_gates = any(
+            config.getoption(f"redfirst_{name}") not in (None, False) for name in ("strict", "base", "hidden")
+        )
+        self._scope = Scope(config.rootpath, tests.files)
+        self._tags: dict[pytest.Item, dict[str, object]] = {}
+        self._tags_by_node_id: dict[str, dict[str, object]] = {}
+
+    @classmethod
+    def of_a_worker(cls, config: pytest.Config) -> Selection:
+        """The controller has read the change, so that all workers select the same tests."""
+        return cls(config, pickle.loads(config.workerinput[TAG]))  # type: ignore[attr-defined]
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        return None if self._keeps_gates or self._scope.reaches(collection_path) else True
+
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        for item in items:
+            if (is_new := self._novelty(item)) is not None:
+                is_doctest = isinstance(item, pytest.DoctestItem)
+                self._tags[item] = {
+                    **identity(item)._asdict(),
+                    "is_new": is_new,
+                    "is_doctest": is_doctest,
+                    "can_be_marked": isinstance(item, pytest.Function) and "red_first" not in item.keywords,
+                }
+        kept = {
+            each
+            for each in items
+            if each in self._tags or (self._keeps_gates and "red_first" in each.keywords)
+        }
+        if len(kept) < len(items):
+            self._config.hook.pytest_deselected(items=[item for item in items if item not in kept])
+            items[:] = [item for item in items if item in kept]
+
+    def pytest_collection_finish(self) -> None:
+        # Only now have other plugins finished rewriting the node ids.
+        self._tags_by_node_id = {item.nodeid: tag for item, tag in self._tags.items()}
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if tag := self._tags_by_node_id.get(report.nodeid):
+            report.__dict__[TAG] = tag
+
+    def _novelty(self, item: pytest.Item) -> bool | None:
+        """True for a new test, False for a changed one, and None for the rest."""
+        tests, file = self._tests, relative(item.path, self._config.rootpath)
+        if isinstance(item, pytest.DoctestItem):
+            is_changed = (
+                file in tests.edited and examples(item.dtest.docstring or "") not in tests.old_examples
+            )
+            return tests.edited[file] if is_changed else None
+        if not isinstance(item, pytest.Function):
+            # In a Python file, such an item is a linter's or a type checker's.
+            return None if file.endswith(".py") else tests.edited.get(file)
+        # The function may be inherited, and written in another file than the one that was collected.
+        module = sys.modules.get(getattr(item.function, "__module__", ""))
+        home = relative(Path(getattr(module, "__file__", None) or item.path), self._config.rootpath)
+        classes = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
+        edit = tests.edits.get((home, getattr(item.function, "__qualname__", "")))
+        edit = edit or tests.edits.get((file, ".".join([*classes, item.originalname])))
+        if edit is None:
+            return None
+        in_new_rows = {_is_in_new_rows(item, rows) for rows in edit.tables}
+        if edit.is_new or True in in_new_rows:
+            return True
+        return False if edit.is_whole or None in in_new_rows else None
+
+
+def _is_in_new_rows(item: pytest.Function, rows: Rows) -> bool | None:
+    """None if the case's row cannot be found. pytest keeps each row's very objects, but not its number."""
+    given = item.callspec.params if hasattr(item, "callspec") else {}
+    for mark in item.iter_markers("parametrize"):
+        arguments = dict(zip(("argnames", "argvalues"), mark.args, strict=False)) | dict(mark.kwargs)
+        argnames, table = arguments["argnames"], arguments["argvalues"]
+        names = argnames.replace(",", " ").split() if isinstance(argnames, str) else [*argnames]
+        if names[:1] == [rows.first_argument] and isinstance(table, Sequence) and len(table) == rows.length:
+            is_single = isinstance(argnames, str) and len(names) == 1
+            return any(
+                all(
+                    given.get(name) is value
+                    for name, value in zip(names, _values(row, is_single), strict=False)
+                )
+                for row in map(table.__getitem__, rows.new)
+            )
+    return None
+
+
+def _values(row: object, is_single: bool) -> Iterable[object]:
+    if isinstance(row, type(pytest.param())):
+        return row.values
+    return row if isinstance(row, Iterable) and not is_single else [row]
