@@ -8,8 +8,10 @@ from pathlib import Path
 import click
 
 from ..breaker.validation.candidates import recorded_sources
+from ..corpus.kinds import FONT, IMAGE
 from ..corpus.last_run import last_candidate
 from ..corpus.names import suffix_of
+from ..corpus.place import Place
 from ..corpus.reading import Corpus
 from ..corpus.records import Defect
 from ..errors import CorpusError, RedfirstError
@@ -24,17 +26,26 @@ from .running import ask_pytest
 @click.argument("name", metavar="DEFECT")
 @click.option("--candidate", metavar="PATH", help="The file, or a glob, that the gate is to judge.")
 @click.option(
+    "--where", metavar="CHARS|X,Y,W,H", default="", help="The place of the complaint, if no record has it."
+)
+@click.option(
     "--output",
     metavar="FILE",
     type=click.Path(dir_okay=False, path_type=Path),
     help="Save the module as this new file.",
 )
-def suggest(name: str, candidate: str | None, output: Path | None) -> None:
-    """Print a test module with a gate that separates the corpus of DEFECT. Notes go to standard error."""
+def suggest(name: str, candidate: str | None, where: str, output: Path | None) -> None:
+    """Print a test module with a gate for DEFECT. Notes go to standard error.
+
+    Exits with 1, and lists what it found, if no check is known to be about the complaint.
+    """
     corpus = open_corpus()
     defect = corpus.defect(name)
     _require_rejected_files(defect)
+    _check_place(defect, where)
     path = Path(candidate).resolve() if candidate else _usual_candidate(corpus, defect)
+    if path and path.is_relative_to(corpus.folder.resolve()):
+        raise RedfirstError(f"{path} is in the corpus. The candidate is the file that your build makes.")
     pattern = corpus.relative(
         path or corpus.root / f"build/candidate{suffix_of(defect.live('rejected')[0].name)}"
     )
@@ -44,7 +55,7 @@ def suggest(name: str, candidate: str | None, output: Path | None) -> None:
     # That module imports pytest and the checkers, which the other commands can do without.
     from ..breaker.suggest.plugin import Refusal, Request, Suggester
 
-    child = Child(Suggester, Request(corpus.folder, defect.name, pattern))
+    child = Child(Suggester, Request(corpus.folder, defect.name, pattern, where))
     answer = ask_pytest(corpus, child, ["--collect-only", "--continue-on-collection-errors"], "the checks")
     if isinstance(answer, Refusal):
         raise RedfirstError(answer.message)
@@ -53,6 +64,7 @@ def suggest(name: str, candidate: str | None, output: Path | None) -> None:
         notes.append(f"The candidate is not known. Put its path in place of {pattern}, or give --candidate.")
     if output:
         _save(output, answer["source"])
+        notes += answer["caveats"]
     else:
         click.echo(answer["source"].encode(), nl=False)
     step = (
@@ -75,6 +87,21 @@ def _require_rejected_files(defect: Defect) -> None:
             "test that fails on that code and mark it with @red_first, or hand the defect to a person:\n"
             f"  {command('redfirst', 'escalate', defect.name, '--reason', '...')}"
         )
+
+
+def _check_place(defect: Defect, where: str) -> None:
+    if not where:
+        return
+    place, files = Place.parse(where), [each for each in defect.live("rejected") if not each.code]
+    if all(each.where and Place.parse(each.where) != place for each in files):
+        raise RedfirstError(
+            f"The records of {defect.name} already name the place, {files[0].where}, and a proof goes by "
+            "that. Leave out --where."
+        )
+    if place.chars and all(IMAGE.has(each.path) for each in files):
+        raise RedfirstError(f"{where!r} is no place on a picture. Give a box, as X,Y,W,H.")
+    if place.box and all(FONT.has(each.path) for each in files):
+        raise RedfirstError(f"{where!r} is a box, and a font has none. Give the characters, with no commas.")
 
 
 def _usual_candidate(corpus: Corpus, defect: Defect) -> Path | None:

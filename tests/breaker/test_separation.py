@@ -31,6 +31,7 @@ def calls(tmp_path):
                 file.write_bytes(content)
                 writing.add(corpus, "d", role, file, record if role == "rejected" else {})
         source = suggestion(corpus, corpus.reopened().defect("d"), "file", propose)["source"]
+        suggest.comments = " ".join(line[2:] for line in source.splitlines() if line.startswith("# "))
         return [
             ast.unparse(call) for test in ast.parse(source).body[1:] for call in getattr(test, "body", [])
         ]
@@ -46,13 +47,17 @@ def assert_many(path, letter, least=10):
     assert_within(path.read_text().count(letter), at_least=least)
 
 
-def counting(_):
+def counting(_, about=""):
     return [
-        Proposal(assert_few, ("a",), limit="most", about="apple"),
+        Proposal(assert_few, ("a",), limit="most", about=about),
         Proposal(assert_few, ("b",), limit="most"),
         Proposal(assert_many, ("c",), limit="least"),
         Proposal(assert_few, ("z",), last_resort=True),
     ]
+
+
+def with_words(samples):
+    return counting(samples, about="apple")
 
 
 def letters(**counts):
@@ -85,7 +90,7 @@ def test_the_check_with_the_widest_margin_is_chosen(calls, rejected, accepted, e
 
 
 def test_the_complaint_decides_among_checks_that_work(calls):
-    assert calls([letters(a=12, b=60)], [letters()], counting, reason="Apples!") == [
+    assert calls([letters(a=12, b=60)], [letters()], with_words, reason="Apples!") == [
         "assert_few(artifact, 'a')"
     ]
 
@@ -101,7 +106,7 @@ def test_with_no_accepted_artifact_each_check_that_is_red_at_its_default_is_offe
 
 
 def test_with_no_accepted_artifact_a_complaint_picks_among_them(calls):
-    assert calls([letters(a=30, c=5)], [], counting, reason="apple") == ["assert_few(artifact, 'a')"]
+    assert calls([letters(a=30, c=5)], [], with_words, reason="apple") == ["assert_few(artifact, 'a')"]
 
 
 def test_a_sound_font_with_no_accepted_one_gets_no_check(calls):
@@ -110,27 +115,50 @@ def test_a_sound_font_with_no_accepted_one_gets_no_check(calls):
 
 
 @pytest.mark.parametrize(
-    ("fault", "where", "expected"),
+    ("fault", "record", "expected"),
     [
-        ({"tall": 0.992}, "", r"assert_height\(artifact, .*, tolerance=0.00"),
-        ({"tall": 0.9, "without": "₽"}, "нп", r"assert_height\(artifact, 'нп'\)"),
-        ({"lean": 0.1}, "", "assert_slant"),
-        ({"without": "ж"}, "", r"assert_coverage\(artifact, glyphs.CYRILLIC\)"),
-        ({"without": "₽"}, "", r"assert_coverage\(artifact, '₽'\)"),
-        ({"tall": 0.95, "without": "₽"}, "", "assert_height"),
-        ({"kerned": False}, "", "assert_kerned"),
-        ({"chars": "−", "raised": 120}, "−", "assert_aligned"),
-        ({"chars": "☺", "tall": 0.8}, "", r"assert_unchanged\(artifact, pytestconfig.*, '☺'\)"),
+        ({"tall": 0.992}, {"reason": "short"}, r"assert_height\(artifact, .*, tolerance=0.00"),
+        ({"tall": 0.9, "without": "₽"}, {"where": "нп"}, r"assert_height\(artifact, 'нп'\)"),
+        ({"lean": 0.1}, {"reason": "It leans"}, "assert_slant"),
+        ({"without": "ж"}, {"reason": "tofu"}, r"assert_coverage\(artifact, glyphs.CYRILLIC\)"),
+        ({"without": "₽"}, {"reason": "A sign is missing"}, r"assert_coverage\(artifact, '₽'\)"),
+        ({"tall": 0.95, "without": "₽"}, {"reason": "Cyrillic is too short"}, "assert_height"),
+        ({"tall": 0.9}, {"reason": "I think it's a short x-height, e.g. here"}, "assert_height"),
+        ({"kerned": False}, {"reason": "No kerning"}, "assert_kerned"),
+        ({"chars": "−", "raised": 120}, {"where": "−"}, "assert_aligned"),
+        ({"chars": "☺", "tall": 0.8}, {"where": "☺"}, r"assert_unchanged\(artifact, pytestconfig.*, '☺'\)"),
     ],
 )
-def test_a_fault_in_a_font_is_named(calls, fault, where, expected):
-    [call] = calls([font(**fault)], [font()], where=where)
+def test_a_fault_in_a_font_is_named(calls, fault, record, expected):
+    [call] = calls([font(**fault)], [font()], **record)
     assert re.match(f"glyphs.{expected}", call)
+    assert ("mere snapshot" in calls.comments) == ("unchanged" in call)
 
 
-def test_what_the_good_build_also_gets_wrong_is_left_out(calls):
-    [call] = calls([font("Гп", tall=0.8)], [font("Г", tall=0.8)])
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"reason": "It looks wrong"},
+        {"reason": "Too heavy"},
+        {"reason": "Greek is too short"},
+        {"reason": "It's the ж: too short"},
+        {"reason": "Too short", "where": "A"},
+    ],
+)
+def test_a_check_that_is_about_something_else_is_listed_and_not_offered(calls, record):
+    with pytest.raises(RedfirstError, match=r"(?s)- assert_height.*п: 20% too short.*Where on the rejected"):
+        calls([font("п", tall=0.8)], [font()], **record)
+
+
+def test_what_the_good_build_also_gets_wrong_is_left_out_and_the_module_says_so(calls):
+    [call] = calls([font("Гп", tall=0.8)], [font("Г", tall=0.8)], reason="short")
     assert call == "glyphs.assert_height(artifact, glyphs.CYRILLIC, ignore='Г')"
+    assert re.search("The accepted .* has the same fault.*Г", calls.comments)
+
+
+def test_an_accepted_build_with_the_very_fault_is_pointed_out(calls):
+    with pytest.raises(RedfirstError, match="has the same fault"):
+        calls([font("п", tall=0.8)], [font("п", tall=0.8, without="₽")], reason="short")
 
 
 @given(st.floats(-1e9, 1e9), st.floats(-1e9, 1e9))

@@ -37,7 +37,7 @@ def verdicts(project, done, *options):
 
 def test_a_font_gate_names_the_fault_and_judges_the_path_that_was_recorded(loop):
     project = loop.project
-    loop.run("reject", project.write("build/Brand[wght].ttf", font(tall=0.9)), "--reason", "no")
+    loop.run("reject", project.write("build/Brand[wght].ttf", font(tall=0.9)), "--reason", "short")
     loop.run("accept", project.write("build/Brand[wght].ttf", font()))
     done = loop.run("suggest")
     assert "glyphs.assert_height(artifact, glyphs.CYRILLIC)" in done.stdout
@@ -50,14 +50,35 @@ def test_an_image_gate_compares_with_the_accepted_one_within_the_place_from_any_
     loop.run("accept", page(out))
     page(out, (20, 80, 40, 100))
     done = loop.run("suggest")
-    assert "region=(90, 70, 40, 40)" in done.stdout
+    assert "region=(90, 70, 40, 40)" in done.stdout and "# This is a mere snapshot" in done.stdout
     monkeypatch.chdir(project.root / "tests")
     assert verdicts(project, done) == [("proven", "passed")]
 
 
+def test_with_no_place_a_comparison_is_listed_and_the_place_is_asked_for(loop):
+    out = loop.project.root / "out.png"
+    loop.run("reject", page(out, (100, 80, 120, 100)), "--reason", "blot")
+    loop.run("accept", page(out))
+    asked = loop.run("suggest")
+    assert (asked.exit_code, asked.stdout, "assert_similar" in asked.stderr) == (1, "", True)
+    assert "--where" in asked.stderr and "redfirst suggest" not in asked.stderr
+    assert "no place on a picture" in loop.run("suggest", "--where", "label").stderr
+    assert loop.run("suggest", "--where", "0,100,20,20").exit_code == 1
+    assert verdicts(loop.project, loop.run("suggest", "--where", "90,70,40,40")) == [("proven", "passed")]
+
+
+def test_a_comparison_is_never_widened_to_cover_two_different_good_files(loop):
+    out = loop.project.root / "out.png"
+    loop.run("reject", page(out, (90, 50, 150, 110)), "--reason", "blot", "--where", "80,40,80,80")
+    loop.run("accept", page(out))
+    loop.run("accept", page(out, (100, 80, 104, 84)))
+    refused = loop.run("suggest")
+    assert (refused.exit_code, "differ from each other" in refused.stderr) == (1, True)
+
+
 def test_with_no_accepted_image_no_comparison_is_offered_unless_the_reference_is_pinned(loop):
     project, out = loop.project, loop.project.root / "out.png"
-    loop.run("reject", page(out, (100, 80, 120, 100)), "--reason", "blot")
+    loop.run("reject", page(out, (100, 80, 120, 100)), "--reason", "blot", "--where", "90,70,40,40")
     refused = loop.run("suggest")
     assert (refused.exit_code, refused.stdout) == (1, "")
     assert "redfirst accept" in refused.stderr and "redfirst escalate" in refused.stderr
@@ -69,7 +90,7 @@ def test_with_no_accepted_image_no_comparison_is_offered_unless_the_reference_is
     test.unlink()
     page(project.root / "good.png", (100, 80, 120, 100))
     done = loop.run("suggest")
-    assert '"good.png"' in done.stdout
+    assert '"good.png"' in done.stdout and "# Today's candidate out.png fails" in done.stdout
     assert verdicts(project, done) == [("proven", "failed")]
 
 

@@ -12,7 +12,7 @@ from ...glyphs.charsets import CharSet, clusters, composed, unique
 from ...glyphs.opentype.font import load
 from ...glyphs.opentype.instance import Instance
 from .proposals import Proposal, Samples
-from .trials import Trial, try_on_file
+from .trials import Observation, try_on_file
 
 MOST_NAMED = 16
 """The characters that a narrowed check spells out for each rejected build."""
@@ -25,7 +25,7 @@ class Builds:
 
     def __init__(self, samples: Samples) -> None:
         self.rejected, self.accepted = samples.rejected, samples.accepted
-        self._trials: dict[object, Trial] = {}
+        self._trials: dict[object, Observation] = {}
         fonts = [load(path).instance() for path in self.rejected + self.accepted]
         has = [_repertoire(font) for font in fonts]
         everywhere = set.intersection(*has)
@@ -100,7 +100,7 @@ class Builds:
             return [clusters(chars)[0] for chars in found]
         return list(unique("".join(found)))
 
-    def _tried(self, proposal: Proposal, path: Path) -> Trial:
+    def _tried(self, proposal: Proposal, path: Path) -> Observation:
         key = (proposal.checker, proposal.args, repr(proposal.kwargs), path)
         if key not in self._trials:
             self._trials[key] = try_on_file(proposal, path)

@@ -1,10 +1,11 @@
-"""Writing chosen checks as a test module. Users' text gets into it only as string literals."""
+"""Writing chosen checks as a test module. Users' text gets into it only as string literals and comments."""
 
 from __future__ import annotations
 
 import keyword
 import math
 import re
+import textwrap
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from ... import glyphs, images
 from ...corpus.reading import Corpus
 from ...errors import RedfirstError
 from ...glyphs.charsets import CharSet
+from ...text import one_line
 from .proposals import Proposal
 
 _BUILT_IN = {"glyphs": glyphs, "images": images}
@@ -29,12 +31,15 @@ class ModuleWriter:
         self._mentions: list[str] = []
         self._uses_root = False
 
-    def add_test(self, proposals: Sequence[Proposal], suffix: str = "") -> None:
+    def add_test(self, proposals: Sequence[Proposal], suffix: str = "", caveats: Sequence[str] = ()) -> None:
         self._uses_root = False
         body = "".join(map(self._statement, proposals))
         marker = _call("@red_first", [text(self.defect), f"candidate={text(self.candidate)}"], indent="")
         parameters = "artifact, pytestconfig" if self._uses_root else "artifact"
-        self._tests.append(f"{marker}def {function_name(self.defect + ' ' + suffix)}({parameters}):\n{body}")
+        comment = "".join(map(_comment, caveats))
+        self._tests.append(
+            f"{comment}{marker}def {function_name(self.defect + ' ' + suffix)}({parameters}):\n{body}"
+        )
 
     def mention(self, proposal: Proposal) -> None:
         imported = set(self._ours), dict(self._theirs)
@@ -102,6 +107,11 @@ def text(value: str) -> str:
     """A string literal on one line, in which letters of any script stay readable."""
     shown = (char if char.isprintable() and char != "\\" else ascii(char)[1:-1] for char in value)
     return '"' + "".join(shown).replace('"', '\\"') + '"'
+
+
+def _comment(words: str) -> str:
+    lines = textwrap.wrap(one_line(words), _WIDTH - 2, break_long_words=False, break_on_hyphens=False)
+    return "".join(f"# {line}\n" for line in lines)
 
 
 def _call(function: str, arguments: Sequence[str], indent: str) -> str:

@@ -1,8 +1,9 @@
-"""The checks proposed for images and PDFs."""
+"""The checks proposed for images and PDFs. Those that need no reference come first."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import pytest
 
@@ -10,6 +11,10 @@ from ... import images
 from ...corpus.kinds import IMAGE
 from ...measurement import Box
 from .proposals import Proposal, Samples
+from .relevance import is_named
+
+_CONTRAST = r"contrast|faint|\bpale|washed|too light|gr[ae]y on|(light|white|dark) on"
+_MARGINS = r"margin|bleed|(edges?|borders?|off|outside) (of )?the (page|slide|image)|(page|slide) edge"
 
 
 @pytest.hookimpl(trylast=True)
@@ -18,11 +23,25 @@ def pytest_redfirst_suggest(samples: Samples) -> list[Proposal] | None:
         return None
     within = {"region": _around(samples.boxes)} if samples.boxes else {}
     return [
-        *(Proposal(images.assert_similar, (each,), within, "tolerance") for each in samples.references),
-        Proposal(images.assert_contrast, (), within, "at_least", "contrast|faint|pale|legib|readab"),
-        # Margins are those of the page, whatever the place: the findings must only touch it.
-        Proposal(images.assert_margins, limit="at_least", about="margin|overflow|edge|bleed|off.the.page"),
+        *_on_pixels(samples, within),
+        *(
+            Proposal(images.assert_similar, (each,), within, "tolerance", last_resort=True)
+            for each in samples.references
+        ),
     ]
+
+
+def _on_pixels(samples: Samples, within: dict[str, Box]) -> Iterator[Proposal]:
+    # Margins are those of the page, whatever the place: the findings must only touch it.
+    for proposal in (
+        Proposal(images.assert_contrast, (), within, "at_least", _CONTRAST),
+        Proposal(images.assert_margins, limit="at_least", about=_MARGINS),
+    ):
+        if is_named(proposal.about, samples.complaint):
+            yield proposal
+        else:
+            # Any change to a picture moves these values a little, so a limit fitted to them would be chance.
+            yield replace(proposal, limit="")
 
 
 def _around(boxes: Sequence[Box]) -> Box:

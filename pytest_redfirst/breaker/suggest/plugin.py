@@ -22,6 +22,7 @@ class Request(NamedTuple):
     corpus: Path
     defect: str
     candidate: str
+    where: str
 
 
 class Refusal(NamedTuple):
@@ -52,7 +53,9 @@ class Suggester:
         try:
             with warnings.catch_warnings(action="ignore"):
                 defect = corpus.defect(request.defect)
-                self._channel.send(suggestion(corpus, defect, request.candidate, self._propose))
+                self._channel.send(
+                    suggestion(corpus, defect, request.candidate, self._propose, request.where)
+                )
         except RedfirstError as error:
             self._channel.send(Refusal(str(error)))
 

@@ -40,8 +40,12 @@ class Proposal:
     limit: str = ""
     """The keyword that sets one limit for all that the checker measures, so that it can be put in the gap."""
     about: str = ""
-    """A pattern for the words of a complaint that this check answers. A match favours it."""
+    """A pattern for the words of a complaint that this check answers. With no place, it must match."""
     weight: float = 1
     """What its margin is multiplied by. Below 1 for something in which any two builds may differ."""
     last_resort: bool = False
     """It finds any change, and so names no fault."""
+
+    @property
+    def name(self) -> str:
+        return str(getattr(self.checker, "__name__", "A checker"))

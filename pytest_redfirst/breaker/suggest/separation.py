@@ -3,20 +3,24 @@
 Checks measure in different units, so each value is counted in the check's own default limit: 1 is at the
 limit. The margin is the ratio of the best rejected artifact to the worst accepted one. It is wide when the
 fault is gross and when the accepted artifacts are clean of it.
+
+Two builds differ in many ways, so separating them is not enough. `relevance` says which reds are about the
+complaint, and only those count.
 """
 
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ...corpus.reading import Corpus
 from ...corpus.records import Artifact, Defect
 from ...measurement import Measurement
 from .proposals import Proposal
-from .trials import Trial, try_on
+from .relevance import is_about_the_complaint, is_named
+from .trials import Observation, try_on
 
 _NARROW = 0.2
 """A gap of less than this share of a limit may only be the noise between two builds."""
@@ -30,12 +34,20 @@ _PLAINLY_RED = 2.0
 """The value of a red that has no size: the check counts faults, or reports no number."""
 
 
+class Detection(NamedTuple):
+    """A check that failed on an artifact, and what it said."""
+
+    proposal: Proposal
+    artifact: Artifact
+    seen: Observation
+
+
 @dataclass(frozen=True, eq=False)
 class Fit:
     """A check that is green on every accepted artifact, and red on `caught`."""
 
     proposal: Proposal
-    trials: Mapping[Artifact, Trial]
+    trials: Mapping[Artifact, Observation]
     caught: tuple[Artifact, ...]
     bad: float
     good: float
@@ -46,6 +58,15 @@ class Fit:
     @property
     def margin(self) -> float:
         return self.bad / (self.good + _NOISE)
+
+    @property
+    def evidence(self) -> str:
+        return self.trials[self.caught[0]].evidence
+
+    @property
+    def snapshot(self) -> bool:
+        """Whether it fails on any change from another file, and so names no fault."""
+        return self.proposal.last_resort or any(each.compares for each in self.trials.values())
 
     @property
     def narrow(self) -> bool:
@@ -59,12 +80,13 @@ class Separation:
         self.defect, self.corpus = defect, corpus
         self.accepted = defect.live("accepted")
         self.complaint = complaint
-        self._tried: list[tuple[Proposal, dict[Artifact, Trial]]] = []
+        self._tried: list[tuple[Proposal, dict[Artifact, Observation]]] = []
+        self._ranked: dict[object, list[Fit]] = {}
         self._last_resorts = [each for each in proposals if each.last_resort]
         self._try([each for each in proposals if not each.last_resort])
 
     def _try(self, proposals: Sequence[Proposal]) -> None:
-        tried: list[tuple[Proposal, dict[Artifact, Trial]]] = [(each, {}) for each in proposals]
+        tried: list[tuple[Proposal, dict[Artifact, Observation]]] = [(each, {}) for each in proposals]
         # One artifact after another, because the checkers keep the last few files decoded.
         for artifact in self.defect.live():
             for proposal, trials in tried:
@@ -72,16 +94,62 @@ class Separation:
         self._tried += tried
 
     def ranked(self, rejected: Sequence[Artifact]) -> list[Fit]:
-        """The checks that catch some of these and can judge the rest, the best first.
+        """The checks that catch some of these for the complaint's reason and can judge the rest, best first.
 
         A last resort compares whole builds, which is slow. It is tried only if it could come first.
         """
-        fits = [fit for proposal, trials in self._tried for fit in self._fits(proposal, trials, rejected)]
+        fits = [
+            fit
+            for fit in self._all_fits(rejected)
+            if all(self.is_relevant(fit.proposal, fit.trials[each]) for each in fit.caught)
+        ]
         if self._last_resorts and all(fit.narrow for fit in fits):
             self._try(self._last_resorts)
             self._last_resorts = []
             return self.ranked(rejected)
-        return sorted(fits, key=self._merit, reverse=True)
+        return fits
+
+    def unrelated(self) -> list[Detection]:
+        """What the checks find only in the rejected, with nothing to tie it to the complaint."""
+        rejected = self.defect.live("rejected")
+        unnamed = [
+            Detection(fit.proposal, each, fit.trials[each])
+            for fit in self._all_fits(rejected)
+            for each in fit.caught
+            if not self.is_relevant(fit.proposal, fit.trials[each])
+        ]
+        elsewhere = [
+            Detection(proposal, each, trials[each])
+            for proposal, trials in self._tried
+            if all(trials[each].outcome == "green" for each in self.accepted)
+            for each in rejected
+            if trials[each].outcome == "error" and trials[each].findings
+        ]
+        return unnamed + elsewhere
+
+    def shared_faults(self) -> list[Detection]:
+        """Where a check that finds the complaint in a rejected artifact finds it in an accepted one too."""
+
+        def finds_it(proposal: Proposal, seen: Observation) -> bool:
+            return seen.outcome == "red" and not seen.compares and self.is_relevant(proposal, seen)
+
+        return [
+            Detection(proposal, artifact, trials[artifact])
+            for proposal, trials in self._tried
+            if any(finds_it(proposal, trials[each]) for each in self.defect.live("rejected"))
+            for artifact in self.accepted
+            if finds_it(proposal, trials[artifact])
+        ]
+
+    def is_relevant(self, proposal: Proposal, red: Observation) -> bool:
+        return is_about_the_complaint(proposal, red, self.defect, self.complaint)
+
+    def _all_fits(self, rejected: Sequence[Artifact]) -> list[Fit]:
+        key = (len(self._tried), *rejected)
+        if key not in self._ranked:
+            fits = [fit for proposal, trials in self._tried for fit in self._fits(proposal, trials, rejected)]
+            self._ranked[key] = sorted(fits, key=self._merit, reverse=True)
+        return self._ranked[key]
 
     def cover(self) -> list[Fit]:
         """Checks that, run in this order, catch every rejected artifact. One, where one will do."""
@@ -96,27 +164,39 @@ class Separation:
     def unreadable(self) -> str:
         """Why, if there is an artifact that no check could measure."""
         for artifact in self.defect.live():
-            troubles = [trials[artifact].trouble for _, trials in self._tried]
-            if troubles and all(troubles):
-                return f"No check could measure {artifact.name}. {troubles[0]}"
+            own = [trials[artifact] for _, trials in self._tried]
+            if own and all(each.outcome == "error" and not each.findings for each in own):
+                return f"No check could measure {artifact.name}. {own[0].message}"
         return ""
 
     def crashes(self) -> list[str]:
         """Checks that were left out for a fault of their own."""
-        return sorted(
-            {trial.trouble for _, trials in self._tried for trial in trials.values() if trial.crashed}
-        )[:5]
+        crashes = {
+            f"{proposal.name} crashed: {trial.message}"
+            for proposal, trials in self._tried
+            for trial in trials.values()
+            if trial.crashed
+        }
+        return sorted(crashes)[:5]
 
-    def answers(self, fit: Fit) -> bool:
-        """Whether the complaint speaks of what this check measures."""
-        return bool(fit.proposal.about and re.search(fit.proposal.about, self.complaint, re.IGNORECASE))
+    def names(self, proposal: Proposal) -> bool:
+        return is_named(proposal.about, self.complaint)
+
+    def accepted_differ(self) -> bool:
+        """Whether one accepted artifact fails a comparison with another."""
+        own = (trials[each] for _, trials in self._tried for each in self.accepted)
+        return any(each.compares and each.outcome == "red" for each in own)
 
     def _merit(self, fit: Fit) -> tuple[float, ...]:
-        weight = fit.proposal.weight * (_MOVED if fit.moved else 1) * (_ASKED_FOR if self.answers(fit) else 1)
-        return not fit.narrow, not fit.proposal.last_resort, len(fit.caught), fit.margin * weight
+        weight = (
+            fit.proposal.weight
+            * (_MOVED if fit.moved else 1)
+            * (_ASKED_FOR if self.names(fit.proposal) else 1)
+        )
+        return not fit.narrow, not fit.snapshot, len(fit.caught), fit.margin * weight
 
     def _fits(
-        self, proposal: Proposal, trials: Mapping[Artifact, Trial], rejected: Sequence[Artifact]
+        self, proposal: Proposal, trials: Mapping[Artifact, Observation], rejected: Sequence[Artifact]
     ) -> Iterator[Fit]:
         caught = self._caught(trials, rejected)
         if caught:
@@ -126,7 +206,9 @@ class Separation:
         if len(caught) < len(rejected) and proposal.limit and self.accepted:
             yield from self._in_the_gap(proposal, trials, rejected)
 
-    def _caught(self, trials: Mapping[Artifact, Trial], rejected: Sequence[Artifact]) -> tuple[Artifact, ...]:
+    def _caught(
+        self, trials: Mapping[Artifact, Observation], rejected: Sequence[Artifact]
+    ) -> tuple[Artifact, ...]:
         if any(trials[each].outcome != "green" for each in self.accepted):
             return ()
         if any(trials[each].outcome == "error" for each in rejected):
@@ -134,10 +216,13 @@ class Separation:
         return tuple(each for each in rejected if trials[each].outcome == "red")
 
     def _in_the_gap(
-        self, proposal: Proposal, trials: Mapping[Artifact, Trial], rejected: Sequence[Artifact]
+        self, proposal: Proposal, trials: Mapping[Artifact, Observation], rejected: Sequence[Artifact]
     ) -> Iterator[Fit]:
         artifacts = [*self.accepted, *rejected]
         if not all(trials[each].measurements for each in artifacts):
+            return
+        # A comparison that is widened until two good files pass is blind to what differs between them.
+        if any(trials[each].compares and trials[each].outcome != "green" for each in self.accepted):
             return
         worst = {each: max(trials[each].measurements, key=_badness) for each in artifacts}
         good = max((worst[each] for each in self.accepted), key=_badness)
@@ -175,6 +260,6 @@ def _in_limits(measurement: Measurement) -> float:
     return max(1 + measurement.excess, 0)
 
 
-def _size(trial: Trial) -> float:
+def _size(trial: Observation) -> float:
     size = max(map(_in_limits, trial.measurements), default=0)
     return _PLAINLY_RED if trial.outcome == "red" and size <= 1 else size

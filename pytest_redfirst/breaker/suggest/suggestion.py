@@ -11,10 +11,11 @@ from ...corpus.place import Place
 from ...corpus.reading import Corpus
 from ...corpus.records import Defect
 from ...errors import RedfirstError
-from ...shell import command
 from ...text import counted
+from .caveats import caveats
 from .module import ModuleWriter
 from .proposals import Proposal, Samples
+from .refusal import refusal
 from .separation import Fit, Separation
 
 _MOST_REFERENCES = 4
@@ -25,45 +26,60 @@ class Suggestion(TypedDict):
 
     source: str
     notes: list[str]
+    caveats: list[str]
+    """The comments of the module, for a user who has it saved unseen."""
 
 
 def suggestion(
-    corpus: Corpus, defect: Defect, candidate: str, propose: Callable[[Samples], Sequence[Proposal]]
+    corpus: Corpus,
+    defect: Defect,
+    candidate: str,
+    propose: Callable[[Samples], Sequence[Proposal]],
+    where: str = "",
 ) -> Suggestion:
-    defect = replace(defect, artifacts=[each for each in defect.live() if not each.code])
+    """Raises, with what it found, if no check is known to be about the complaint.
+
+    `where` is the place of the complaint on the rejected artifacts whose records name none.
+    """
+    files = [each for each in defect.live() if not each.code]
+    placed = [replace(a, where=a.where or where) if a.role == "rejected" else a for a in files]
+    defect = replace(defect, artifacts=placed)
     samples = _samples(corpus, defect)
     # Some artifacts may name no place, and then a check on the places of the others need not see them.
     for attempt in dict.fromkeys([samples, replace(samples, chars="", boxes=())]):
         proposals = propose(attempt)
         separation = Separation(proposals, defect, corpus, samples.complaint)
         if chosen := separation.cover():
-            return _written(ModuleWriter(corpus, defect.name, candidate), separation, chosen)
-    raise RedfirstError(
-        separation.unreadable() or "\n".join([*separation.crashes(), _nothing_separates(defect, proposals)])
-    )
+            return _written(candidate, separation, chosen)
+    raise RedfirstError(refusal(separation, len(proposals)))
 
 
-def _written(module: ModuleWriter, separation: Separation, chosen: Sequence[Fit]) -> Suggestion:
+def _written(candidate: str, separation: Separation, chosen: Sequence[Fit]) -> Suggestion:
     defect = separation.defect
-    module.add_test([fit.proposal for fit in chosen])
-    notes = separation.crashes() + [note for fit in chosen for note in _notes(fit, defect)]
+    module = ModuleWriter(separation.corpus, defect.name, candidate)
+    notes = separation.crashes()
+    comments: list[str] = []
+
+    def add(fits: Sequence[Fit], suffix: str = "") -> None:
+        warnings = list(caveats(separation, fits, candidate))
+        module.add_test([fit.proposal for fit in fits], suffix, warnings)
+        notes.extend(note for fit in fits for note in _notes(fit, defect))
+        comments.extend(warnings)
+
+    add(chosen)
     others = _alternatives(separation, chosen)
     if separation.accepted:
         if others:
             notes.append(f"These separate the corpus too: {', '.join(others)}.")
-        return {"source": module.source(), "notes": notes}
-    complaint_is_answered = any(map(separation.answers, [*chosen, *others.values()]))
+        return {"source": module.source(), "notes": notes, "caveats": comments}
+    complaint_is_answered = any(separation.names(fit.proposal) for fit in [*chosen, *others.values()])
     for name, fit in others.items():
-        if complaint_is_answered and not separation.answers(fit):
+        if complaint_is_answered and not separation.names(fit.proposal):
             module.mention(fit.proposal)
         else:
-            module.add_test([fit.proposal], suffix=name.removeprefix("assert_"))
-            notes += _notes(fit, defect)
-    notes.append(
-        "With no accepted artifact, these are only the checks that are red at their defaults.\n"
-        f"Keep what names the complaint, or record a good build and try again:\n  {_accept(defect)}"
-    )
-    return {"source": module.source(), "notes": notes}
+            add([fit], name.removeprefix("assert_"))
+    notes.append("With no accepted artifact, these are only the checks that are red at their defaults.")
+    return {"source": module.source(), "notes": notes, "caveats": comments}
 
 
 def _samples(corpus: Corpus, defect: Defect) -> Samples:
@@ -93,17 +109,17 @@ def _alternatives(separation: Separation, chosen: Sequence[Fit]) -> dict[str, Fi
     rejected = separation.defect.live("rejected")
     best: dict[str, Fit] = {}
     for fit in separation.ranked(rejected):
-        if len(fit.caught) == len(rejected) and not fit.narrow and not fit.proposal.last_resort:
-            best.setdefault(fit.proposal.checker.__name__, fit)
+        if len(fit.caught) == len(rejected) and not fit.narrow and not fit.snapshot:
+            best.setdefault(fit.proposal.name, fit)
     for fit in chosen:
-        best.pop(fit.proposal.checker.__name__, None)
+        best.pop(fit.proposal.name, None)
     return best
 
 
 def _notes(fit: Fit, defect: Defect) -> list[str]:
     limit = "with its limit moved into the gap" if fit.moved else "at its default limit"
     notes = [
-        f"{fit.proposal.checker.__name__}, {limit}, is red on {len(fit.caught)} of "
+        f"{fit.proposal.name}, {limit}, is red on {len(fit.caught)} of "
         f"{counted(len(defect.live('rejected')), 'rejected artifact')}."
     ]
     for role, artifacts, nearest in (
@@ -112,33 +128,4 @@ def _notes(fit: Fit, defect: Defect) -> list[str]:
     ):
         if measured := [each for artifact in artifacts if (each := fit.trials[artifact].decisive)]:
             notes.append(f"  nearest {role}: {nearest(measured, key=lambda each: each.excess)}")
-    if fit.narrow:
-        notes.append("The gap is narrow, and may be chance. See that this check is about the complaint.")
-    if fit.proposal.last_resort:
-        notes.append("No check names the fault, so this one fails on any change from the accepted build.")
     return notes
-
-
-def _accept(defect: Defect) -> str:
-    return command("redfirst", "accept", defect.name, "PATH")
-
-
-def _nothing_separates(defect: Defect, proposals: Sequence[Proposal]) -> str:
-    if not proposals:
-        cause = (
-            "The built-in checks are for fonts, images and PDFs, and no plugin offers one for these files."
-        )
-    elif defect.live("accepted"):
-        cause = (
-            f"Of {counted(len(proposals), 'check')}, none is red on the rejected and green on the accepted."
-        )
-    else:
-        cause = (
-            "With no accepted artifact a check must be red at its default, and none is. Record a good build "
-            f"and try again:\n  {_accept(defect)}"
-        )
-    return (
-        f"Nothing separates the corpus of {defect.name}. {cause}\n"
-        "Next: write a check of your own or, if the defect cannot be measured, hand it to a person:\n"
-        f"  {command('redfirst', 'escalate', defect.name, '--reason', '...')}"
-    )
