@@ -6,13 +6,13 @@ from pathlib import Path
 
 import click
 
-from ..corpus.location import locate
+from ..corpus.location import locate_for_a_run
 from ..corpus.reading import Corpus
 from ..text import inert
 
 
 def open_corpus() -> Corpus:
-    root, folder = locate(Path.cwd())
+    root, folder = locate_for_a_run(Path.cwd())
     return Corpus(folder, root)
 
 

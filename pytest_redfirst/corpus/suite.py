@@ -16,7 +16,7 @@ class Suite:
     """Tells a project's tests from its source by pytest's settings. Names start from the root, with `/`."""
 
     def __init__(self, root: Path) -> None:
-        settings = location.settings_in(root) or {}
+        settings = location.settings_for_a_run(root)
         self._patterns = location.words(settings.get("python_files", _USUAL_MODULES))
         self._testpaths = [Path(each).as_posix() for each in location.words(settings.get("testpaths", []))]
 
