@@ -16,6 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pytest_redfirst.breaker.agents import AGENTS, installing
+from pytest_redfirst.breaker.agents.installing import launcher
 from pytest_redfirst.corpus import state, writing
 from pytest_redfirst.corpus.reading import Corpus
 
@@ -60,11 +61,13 @@ def edit(root: Path, command: str, path: str, *, denied: bool) -> Callable[[], N
 
 def measure(root: Path, defects: int) -> list[list[object]]:
     make_project(root, defects)
-    command = installing.install(AGENTS["claude"], root).command
+    installing.install(AGENTS["claude"], root)
+    command = launcher.command(AGENTS["claude"], root, [])
     calls = {
         BARE: lambda: subprocess.run([sys.executable, "-c", "pass"], capture_output=True),
         "An edit that is allowed": edit(root, command, "src/part1/make.py", denied=False),
         "An edit that is denied": edit(root, command, "src/part0/make.py", denied=True),
+        "Allowed, with no launcher": edit(root, "redfirst hook claude", "src/part1/make.py", denied=False),
     }
     seconds = side_by_side(calls, ROUNDS)
     return [

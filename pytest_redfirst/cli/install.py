@@ -24,14 +24,14 @@ def install(name: str, remove: bool) -> None:
         say("\n".join(changes) or f"Nothing of redfirst's is installed for {agent.title} in {root}.")
         say(f"Next: commit this, and start {agent.title} anew." if changes else "Next: nothing.")
         return
-    changes, command = installing.install(agent, root)
+    changes = installing.install(agent, root)
     say("\n".join([f"In {root}:", *(changes or [f"{agent.title} is set up already. Nothing was changed."])]))
     say("Next:")
-    for step in _left_to_do(agent, root, command):
+    for step in _left_to_do(agent, root):
         say(click.wrap_text(step, initial_indent="  - ", subsequent_indent="    "))
 
 
-def _left_to_do(agent: Agent, root: Path, command: str) -> list[str]:
+def _left_to_do(agent: Agent, root: Path) -> list[str]:
     steps = ["Commit these files.", agent.left_to_do]
     rule = agent.rule_files(root)[0]
     if 0 < agent.rule_limit < (root / rule).stat().st_size:
@@ -39,10 +39,11 @@ def _left_to_do(agent: Agent, root: Path, command: str) -> list[str]:
             f"{agent.title} reads only the first {agent.rule_limit >> 10} KiB of {rule}. See that the "
             "redfirst block is within them: you may move it."
         )
-    if command == launcher.plain(agent.name):
+    if not launcher.environment_in(root):
         steps.append(
             f"See that {agent.title} finds `redfirst` on its PATH, or the hooks do nothing: start it from a "
             "shell in which this environment is active. Or put the environment in the project, as .venv, and "
             "install again: the hooks then find it on their own."
         )
+    steps.append("After your first message to the agent, `redfirst status` says whether the hooks ran.")
     return steps

@@ -21,7 +21,14 @@ class Claude:
         self.environment = {"PATH": SCRIPTS + os.pathsep + os.environ["PATH"], **environment}
 
     def prompt(self, text="Carry on."):
-        assert self.said(self.fire("UserPromptSubmit", prompt=text)) == {}
+        """What is added to the model's context, or nothing. No answer to a prompt may block it."""
+        if not (answer := self.said(self.fire("UserPromptSubmit", prompt=text))):
+            return ""
+        context = answer["hookSpecificOutput"]["additionalContext"]
+        assert answer == {
+            "hookSpecificOutput": {"hookEventName": "UserPromptSubmit", "additionalContext": context}
+        }
+        return context
 
     def edit(self, path):
         """The reason for a denial, or nothing."""
@@ -88,12 +95,47 @@ class Codex(Claude):
         return self.denial(self.fire("PreToolUse", "apply_patch", tool_input=tool_input, turn_id="1"))
 
 
+class Copilot(Claude):
+    """With a GPT model, whose edit is a bare patch."""
+
+    name = "copilot"
+    settings = ".github/hooks/redfirst.json"
+
+    def __init__(self, root, *arguments, **options):
+        super().__init__(root, *arguments, COPILOT_PROJECT_DIR=str(root), **options)
+
+    def prompt(self, text="Carry on."):
+        answer = self.said(self.fire("UserPromptSubmit", prompt=text))
+        assert answer.keys() <= {"additionalContext"}
+        return answer.get("additionalContext", "")
+
+    def edit(self, path):
+        patch = f"*** Begin Patch\n*** Update File: {self.spelt(path)}\n@@\n-a\n+b\n*** End Patch\n"
+        answer = self.said(self.fire("PreToolUse", "Edit", tool_input=patch))
+        assert not answer or answer["permissionDecision"] == "deny"
+        return answer.get("permissionDecisionReason", "")
+
+    def payload(self, event):
+        return super().payload(event) | {"timestamp": "2026-01-01T00:00:00.000Z"}
+
+
+class CopilotWithClaudesHooks(Copilot):
+    name = "claude"
+    settings = Claude.settings
+
+
 class Cursor(Claude):
     name = "cursor"
     settings = ".cursor/hooks.json"
 
     def prompt(self, text="Carry on."):
-        assert self.said(self.fire("beforeSubmitPrompt", prompt=text, attachments=[])) == {}
+        answer = self.said(self.fire("beforeSubmitPrompt", prompt=text, attachments=[]))
+        assert answer.keys() <= {"additional_context"}
+        return answer.get("additional_context", "")
+
+    def said(self, done):
+        assert done.stdout, "Cursor takes a hook with no output for a failed one"
+        return super().said(done)
 
     def edit(self, path):
         tool_input = {"file_path": self.spelt(path), "content": "b"}
@@ -158,4 +200,4 @@ class Cascade(DevinLocal):
         return {"agent_action_name": event, "trajectory_id": self.conversation, "execution_id": "1"}
 
 
-EVERY_AGENT = [Claude, Codex, Cursor, DevinLocal, Cascade]
+EVERY_AGENT = [Claude, Codex, Copilot, Cursor, DevinLocal, Cascade]

@@ -5,7 +5,7 @@ import pytest
 from pytest_redfirst.breaker.agents.hooks import paths
 
 from .conftest import DEFECT
-from .players import EVERY_AGENT, Claude, Codex, CursorWithClaudesHooks
+from .players import EVERY_AGENT, Claude, Codex, CopilotWithClaudesHooks, CursorWithClaudesHooks
 
 
 def denied(agent, *names):
@@ -66,7 +66,7 @@ def test_recorded_artifacts_records_and_decisions_are_denied_even_before_a_trip(
     assert denied(agent, *evidence, f"tests/redfirst/{DEFECT}/rejected/new.txt", "src/make.py") == evidence
 
 
-@pytest.mark.parametrize("kind", [*EVERY_AGENT, CursorWithClaudesHooks])
+@pytest.mark.parametrize("kind", [*EVERY_AGENT, CopilotWithClaudesHooks, CursorWithClaudesHooks])
 def test_backslashes_accents_and_a_byte_order_mark_are_understood(story, kind):
     agent = story.agent(kind, encoding="utf-8-sig", PYTHONIOENCODING="ascii")
     story.trip()

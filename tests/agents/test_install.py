@@ -1,6 +1,5 @@
 import json
 import os
-import shutil
 from contextlib import chdir
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from pytest_redfirst.breaker.agents import AGENTS
 from pytest_redfirst.breaker.agents.installing import markdown, settings
 from pytest_redfirst.cli.commands import redfirst
 
-from .players import SCRIPTS, Claude
+from .players import Claude
 
 THEIRS = {"type": "command", "command": "lint --fix"}
 OWN_FILES = {
@@ -22,6 +21,7 @@ OWN_FILES = {
     ".codex/hooks.json": json.dumps({"hooks": {"PreToolUse": [{"hooks": [THEIRS]}]}}, indent=4),
     ".cursor/hooks.json": '{"version": 1, "hooks": {"stop": [{"command": "say done"}]}}\n',
     ".windsurf/hooks.json": '{"hooks": {"pre_read_code": [{"command": "audit"}]}}',
+    ".github/copilot-instructions.md": "Be brief.\n",
     "AGENTS.md": "# Ours\r\n\r\nBe brief.",
     "CLAUDE.md": "@AGENTS.md\n",
 }
@@ -67,7 +67,8 @@ def test_rules_and_skills_have_the_front_matter_that_gets_them_loaded(project, n
 def test_what_the_user_changes_after_installing_survives_both_ways(project):
     project.redfirst("install", "claude")
     file, rule = project.root / Claude.settings, project.root / ".claude/rules/redfirst.md"
-    document = json.loads(file.read_bytes().replace(b'"redfirst hook', b'"poetry run redfirst hook'))
+    document = {"hooks": AGENTS["claude"].hooks("poetry run redfirst hook claude")}
+    document = json.loads(json.dumps(document))
     document["hooks"]["Stop"][0]["hooks"][0]["timeout"] = 5
     document["hooks"]["Stop"][0]["hooks"].append(THEIRS)
     file.write_bytes(json.dumps(document).encode())
@@ -140,23 +141,6 @@ def test_a_link_is_written_through_unless_it_leaves_the_project(project, tmp_pat
     (project.root / ".claude").symlink_to(tmp_path)
     assert "leads out of the project" in project.redfirst("install", "claude").output
     assert not any(tmp_path.iterdir())
-
-
-@posix_only
-def test_an_environment_in_the_project_is_found_unactivated_and_its_absence_blocks_nothing(story, tmp_path):
-    story.project.git("init", "-q")
-    (story.root / ".venv/bin").mkdir(parents=True)
-    shutil.copy(Path(SCRIPTS, "redfirst"), story.root / ".venv/bin")
-    for tool in ("git", "sh"):
-        (tmp_path / tool).symlink_to(shutil.which(tool))
-    agent = story.agent(cwd=story.root / "src", PATH=str(tmp_path))
-    story.trip()
-    assert agent.edit("src/make.py")
-    shutil.rmtree(story.root / ".venv")
-    assert "Nothing was changed" in story.project.redfirst("install", "claude").output
-    assert Claude(story.root).edit("src/make.py")
-    done = agent.fire("Stop")
-    assert done.returncode not in (0, 2) and not done.stdout
 
 
 scalars = (

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from .conftest import DEFECT
-from .players import EVERY_AGENT, Claude, Codex, Cursor, CursorWithClaudesHooks, DevinLocal
+from .players import EVERY_AGENT, Claude, Codex, Copilot, Cursor, CursorWithClaudesHooks, DevinLocal
 
 
 def involved(story, kind=Claude, **trip):
@@ -19,7 +19,7 @@ def sent_back(agent, stops=4):
     return [bool(agent.stop()) for _ in range(stops)]
 
 
-@pytest.mark.parametrize("kind", [Claude, Codex, Cursor, CursorWithClaudesHooks, DevinLocal])
+@pytest.mark.parametrize("kind", [Claude, Codex, Copilot, Cursor, CursorWithClaudesHooks, DevinLocal])
 def test_an_agent_is_sent_back_twice_in_a_row_and_again_only_after_the_person_speaks(story, kind):
     agent = involved(story, kind)
     assert sent_back(agent) == [True, True, False, False]
@@ -128,17 +128,17 @@ def test_the_hooks_can_be_turned_off(story):
     assert not agent.stop()
 
 
-@pytest.mark.parametrize("kind", EVERY_AGENT[:4])
+@pytest.mark.parametrize("kind", EVERY_AGENT[:5])
 def test_bad_input_lets_the_agent_go_on(story, kind):
     agent = involved(story, kind)
     edit = b'{"hook_event_name": "PreToolUse", "tool_name": "Edit", "tool_input": 7}'
     for data in (b"", b"\xff\xfe{", b"[]", b"[" * 100_000, edit, b'{"hook_event_name": "Stop"}'):
         done = agent.run(f"redfirst hook {kind.name}", data)
-        assert (done.returncode, done.stdout) == (0, b"")
+        assert (done.returncode, done.stdout.strip()) == (0, b"{}" if kind is Cursor else b"")
         assert b"Traceback" not in done.stderr
 
 
-@pytest.mark.parametrize("arguments", ["", "copilot", "claude --stop"])
+@pytest.mark.parametrize("arguments", ["", "clippy", "claude --stop"])
 def test_a_mistake_in_the_command_never_gives_the_code_that_blocks(story, arguments):
     done = Claude(story.root).run(f"redfirst hook {arguments}", b"{}")
     assert (done.returncode, done.stdout) == (1, b"")

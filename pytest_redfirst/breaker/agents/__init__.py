@@ -8,8 +8,11 @@ from __future__ import annotations
 
 from .claude import Claude
 from .codex import Codex
+from .copilot import Copilot
 from .cursor import Cursor
 from .protocol import Agent
 from .windsurf import Windsurf
 
-AGENTS: dict[str, Agent] = {agent.name: agent for agent in (Claude(), Codex(), Cursor(), Windsurf())}
+AGENTS: dict[str, Agent] = {
+    agent.name: agent for agent in (Claude(), Codex(), Copilot(), Cursor(), Windsurf())
+}

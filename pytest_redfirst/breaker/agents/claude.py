@@ -8,12 +8,12 @@ from .protocol import TIMEOUT, Agent, Event, Json, Reply, edited_files
 
 
 class Claude(Agent):
-    """Claude Code: https://code.claude.com/docs/en/hooks. Codex and Devin Local took over its shapes."""
+    """Claude Code: https://code.claude.com/docs/en/hooks. Codex, Copilot and Devin took over its shapes."""
 
     name = "claude"
     title = "Claude Code"
     skill = ".claude/skills/redfirst/SKILL.md"
-    left_to_do = "Start Claude Code anew in that folder. /hooks then lists the three hooks."
+    left_to_do = "Start Claude Code anew in the project's root: from a subfolder it loads no hooks."
     editing_tools: tuple[str, ...] = ("Edit", "MultiEdit", "Write", "NotebookEdit")
     project_variable = "CLAUDE_PROJECT_DIR"
 
@@ -43,6 +43,9 @@ class Claude(Agent):
             case "Stop":
                 return Event("stop", conversation, folders)
         return None
+
+    def remind(self, text: str) -> Reply:
+        return Reply({"hookSpecificOutput": {"hookEventName": "UserPromptSubmit", "additionalContext": text}})
 
     def deny_edit(self, reason: str) -> Reply:
         decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}

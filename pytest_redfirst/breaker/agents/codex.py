@@ -15,7 +15,7 @@ class Codex(Claude):
     skill = SHARED_SKILL
     rule_limit = 32 << 10
     left_to_do = (
-        "Start Codex in that folder, trust the project, and trust each of the three hooks in /hooks. "
+        "Start Codex in the project, trust the project, and trust each of the three hooks in /hooks. "
         "Until then, and after any change to them, Codex skips them."
     )
     editing_tools = ("apply_patch",)

@@ -14,7 +14,7 @@ class Cursor(Agent):
     name = "cursor"
     title = "Cursor"
     rule_header = "---\ndescription: What to do when work is rejected\nalwaysApply: true\n---\n"
-    left_to_do = "Open that folder in Cursor and trust the workspace. Hooks run in no other."
+    left_to_do = "Open the project in Cursor and trust the workspace. Hooks run in no other."
 
     def rule_files(self, root: Path) -> Sequence[str]:
         return [".cursor/rules/redfirst.mdc"]
@@ -29,7 +29,6 @@ class Cursor(Agent):
         return {".cursor/hooks.json": {"version": 1, "hooks": hooks}}
 
     def sent(self, payload: Json) -> bool:
-        """Whether this is Cursor's input, whichever agent's settings named the hook."""
         return payload.get("hook_event_name") in ("beforeSubmitPrompt", "preToolUse", "stop")
 
     def read(self, payload: Json) -> Event | None:
@@ -43,6 +42,13 @@ class Cursor(Agent):
             case "stop" if payload.get("status", "completed") == "completed":
                 return Event("stop", conversation, folders)
         return None
+
+    def allow(self) -> Reply:
+        # Cursor records a hook with no output as failed.
+        return Reply({})
+
+    def remind(self, text: str) -> Reply:
+        return Reply({"additional_context": text})
 
     def deny_edit(self, reason: str) -> Reply:
         return Reply({"permission": "deny", "user_message": reason, "agent_message": reason})

@@ -23,6 +23,8 @@ class Event(NamedTuple):
     paths: Sequence[str] = ()
     """The files that an edit would write, move or delete."""
     prompt: str = ""
+    can_remind: bool = True
+    """Whether the agent hands the answer to a prompt on to its model."""
 
 
 class Reply(NamedTuple):
@@ -43,7 +45,9 @@ class Agent(ABC):
     """Front matter that makes the agent load the rule in every conversation."""
     rule_limit = 0
     """How many bytes of the rule's file the agent reads, if there is a limit."""
+    denies_by_exit_code = False
     left_to_do: str
+    """What a person must do before the installed hooks run."""
 
     @abstractmethod
     def rule_files(self, root: Path) -> Sequence[str]:
@@ -57,6 +61,16 @@ class Agent(ABC):
     def read(self, payload: Json) -> Event | None:
         """The event in a hook's standard input, if it is one that concerns us."""
 
+    def sent(self, payload: Json) -> bool:
+        """Whether this agent sent the input, for one that also runs the hooks installed for another."""
+        return False
+
+    def allow(self) -> Reply:
+        return Reply()
+
+    @abstractmethod
+    def remind(self, text: str) -> Reply: ...
+
     @abstractmethod
     def deny_edit(self, reason: str) -> Reply: ...
 
@@ -64,11 +78,13 @@ class Agent(ABC):
     def refuse_stop(self, reason: str) -> Reply: ...
 
 
-def edited_files(tool_input: Json) -> list[str]:
+def edited_files(tool_input: Json | str) -> list[str]:
     """The files that a call of an editing tool names, be it in a field or in the headers of a patch."""
+    if isinstance(tool_input, str):
+        tool_input = {"patch": tool_input}
     files = [tool_input.get(key) for key in ("file_path", "notebook_path", "path")]
     headers = ("*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:")
-    for patch in (tool_input.get("command"), tool_input.get("patch")):
+    for patch in map(tool_input.get, ("command", "patch", "input")):
         if isinstance(patch, str):
             lines = (line.strip() for line in patch.split("\n"))
             files += [line.partition(":")[2].strip() for line in lines if line.startswith(headers)]

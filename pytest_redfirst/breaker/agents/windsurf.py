@@ -19,10 +19,11 @@ class Windsurf(Claude):
     skill = SHARED_SKILL
     rule_header = "---\ntrigger: always_on\n---\n"
     left_to_do = (
-        "Open that folder in Windsurf (Devin Desktop) anew. Its Cascade agent has no hook that can refuse "
+        "Open the project in Windsurf (Devin Desktop) anew. Its Cascade agent has no hook that can refuse "
         "a stop, so only the rule asks it to finish the loop."
     )
     editing_tools = ("edit", "write", "notebook_edit", "apply_patch")
+    denies_by_exit_code = True
     project_variable = "DEVIN_PROJECT_DIR"
 
     def rule_files(self, root: Path) -> Sequence[str]:
@@ -43,7 +44,7 @@ class Windsurf(Claude):
         conversation = payload.get("trajectory_id") or ""
         match payload.get("agent_action_name"):
             case "pre_user_prompt":
-                return Event("prompt", conversation)
+                return Event("prompt", conversation, can_remind=False)
             case "pre_write_code":
                 return Event("edit", conversation, paths=edited_files(payload["tool_info"]))
         return super().read(payload)

@@ -28,7 +28,8 @@ class Conversation:
     can create each `sent-back-N`. Where the folder cannot be written, no stop is ever refused.
     """
 
-    def __init__(self, project: Project, key: str) -> None:
+    def __init__(self, project: Project, key: str, earlier: Conversation | None = None) -> None:
+        """`earlier` is the same conversation in the project that the agent came from."""
         self._root = project.root
         name = key.encode(errors="replace")[-40:].hex() or "unknown"
         self._folder = project.root / state.FOLDER / "conversations" / name
@@ -36,15 +37,17 @@ class Conversation:
         self._refusals = [self._folder / f"sent-back-{count + 1}" for count in range(MOST_IN_A_ROW)]
         if key and not self._start.exists():
             with suppress(OSError):
-                self._begin(project)
+                self._begin(project, earlier)
         self._is_kept = bool(key) and self._start.exists()
 
-    def _begin(self, project: Project) -> None:
+    def _begin(self, project: Project, earlier: Conversation | None) -> None:
         state.folder(project.root)
         self._folder.mkdir(parents=True, exist_ok=True)
         rejections = json.dumps({each.name: each.rejections for each in project.tripped})
-        with self._start.open("x", encoding="utf-8") as file:
-            file.write(rejections)
+        if earlier and earlier._is_kept and (project.root / ".git").is_file():
+            # No hook runs when an agent enters a worktree, so it may have recorded rejections there by now.
+            rejections = earlier._start.read_text(encoding="utf-8")
+        _create(self._start, rejections)
         for folder in self._others():
             if folder.stat().st_mtime < time.time() - _KEPT_FOR_SECONDS:
                 shutil.rmtree(folder, ignore_errors=True)
@@ -76,19 +79,25 @@ class Conversation:
             if start <= modified <= time.time() and path not in edited_by_others:
                 yield path
 
+    @property
+    def has_had_a_prompt(self) -> bool:
+        return not self._is_kept or (self._folder / "reminded-by").exists()
+
+    def may_remind(self, hook: str) -> bool:
+        """Where two agents' hooks both fire on each prompt, the first to be called does all the reminding."""
+        file = self._folder / "reminded-by"
+        return not self._is_kept or _create(file, hook) or file.read_text(encoding="utf-8") == hook
+
     def may_refuse_stop(self, hook: str) -> bool:
         """Count one more refusal, unless the limit is reached.
 
         Where two agents' hooks both fire on each stop, the first to refuse one refuses them all.
         """
         for refusal in self._refusals if self._is_kept else ():
-            try:
-                with refusal.open("x", encoding="utf-8") as file:
-                    file.write(hook)
+            if _create(refusal, hook):
                 return True
-            except FileExistsError:
-                if refusal.read_text(encoding="utf-8") != hook:
-                    return False
+            if refusal.read_text(encoding="utf-8") != hook:
+                break
         return False
 
     def reset_count(self) -> None:
@@ -96,6 +105,16 @@ class Conversation:
             os.utime(self._folder)
             for refusal in self._refusals:
                 refusal.unlink(missing_ok=True)
+
+
+def _create(file: Path, text: str) -> bool:
+    """False if the file is there already."""
+    try:
+        with file.open("x", encoding="utf-8") as stream:
+            stream.write(text)
+    except FileExistsError:
+        return False
+    return True
 
 
 def _edits_in(folder: Path, since: float = 0) -> set[str]:

@@ -1,4 +1,4 @@
-"""What an agent is told: why it is stopped, the one next step, and the way out."""
+"""What an agent is told: a reminder, or why it is stopped, the one next step, and the way out."""
 
 from __future__ import annotations
 
@@ -10,6 +10,35 @@ from .project import Unfinished
 
 NOT_FINISHED = "redfirst: this work is not finished."
 _MOST_SHOWN = 3
+_MOST_NAMED = 12
+
+
+def tripped(defects: Sequence[Defect], unfinished: Unfinished) -> str:
+    ordered = sorted(defects, key=lambda each: each not in unfinished)
+    names = [
+        command(each.name) + (f" (at {unfinished[each]})" if each in unfinished else "") for each in ordered
+    ]
+    advice = " Before you change their sources, run `redfirst status`." if unfinished else ""
+    return f"redfirst: these defects have been rejected at least twice: {_listed(names)}.{advice}"
+
+
+def complaint(known: Sequence[Defect], *, is_repeated: bool) -> str:
+    text = (
+        f"redfirst: this sounds like a {'repeated ' * is_repeated}complaint. If it is about your work, "
+        'record the artifact before you edit or rebuild it: `redfirst reject DEFECT PATH --reason "their '
+        'words"` (for code, `--code FILE...` in place of PATH).'
+    )
+    if is_repeated:
+        text += " If the earlier complaint was not recorded, or the file has not changed, add `--again`."
+    if known:
+        latest_first = sorted(known, key=lambda each: max((a.date for a in each.artifacts), default=""))[::-1]
+        text += f" Reuse a name if one fits: {_listed([command(each.name) for each in latest_first])}."
+    return text
+
+
+def _listed(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
 
 
 def evidence(path: str) -> str:

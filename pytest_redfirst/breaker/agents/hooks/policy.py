@@ -1,48 +1,86 @@
-"""When to deny an edit, and when to refuse a stop."""
+"""When to remind an agent, when to deny an edit, and when to refuse a stop."""
 
 from __future__ import annotations
 
+from .. import activity
 from ..protocol import Event
 from . import messages, paths
 from .conversation import Conversation
 from .project import Project, Unfinished, project_at
 
 
-def objection(event: Event, hook: str) -> str:
-    """Why the agent may not do what it is about to; empty if it may."""
-    if event.kind == "edit":
-        return _objection_to_edit(event)
-    folders = [paths.absolute(folder) for folder in (*event.folders, ".") if folder]
-    projects = dict.fromkeys(filter(None, map(project_at, folders)))
-    conversations = {project: Conversation(project, event.conversation) for project in projects}
-    if event.kind == "stop":
+class Call:
+    """One call of a hook. Each method gives the text for the agent, or nothing if it may simply go on.
+
+    An agent may name several folders, such as a worktree and the checkout that it started in, so a call has a
+    conversation in each of their projects. `hook` is the agent that the hook was installed for, which need
+    not be the `sender`.
+    """
+
+    def __init__(self, event: Event, sender: str, hook: str) -> None:
+        self._event, self._sender, self._hook = event, sender, hook
+        self._folders = [folder for folder in event.folders if folder] or ["."]
+        self._conversations: dict[Project, Conversation] = {}
+        folders = dict.fromkeys(paths.absolute(folder) for folder in (*self._folders, "."))
+        self._projects = list(filter(None, map(project_at, folders)))
+        # The folder that the agent started in is named after the one that it has moved to.
+        for project in reversed(self._projects):
+            self._conversation_in(project)
+
+    def _conversation_in(self, project: Project) -> Conversation:
+        if project not in self._conversations:
+            earlier = next(iter(self._conversations.values()), None)
+            self._conversations[project] = Conversation(project, self._event.conversation, earlier)
+            activity.note_call(project.root, self._sender)
+        return self._conversations[project]
+
+    def reminder(self) -> str:
+        # Some agents hand our own message back to us as if the person had typed it.
+        if not self._projects or messages.NOT_FINISHED in self._event.prompt:
+            return ""
+        self._reset_counts()
+        project, conversation = self._projects[0], self._conversations[self._projects[0]]
+        is_first = not conversation.has_had_a_prompt
+        if not (self._event.can_remind and conversation.may_remind(self._hook)):
+            return ""
+        # Only a prompt pays for loading the phrases.
+        from .complaints import tone
+
+        heard = tone(self._event.prompt)
+        lines = (
+            [messages.tripped(project.tripped, project.unfinished)] if is_first and project.tripped else []
+        )
+        if heard != "ordinary":
+            lines.append(messages.complaint(project.defects, is_repeated=heard == "repeated"))
+        return "\n".join(lines)
+
+    def objection_to_edit(self) -> str:
+        edits = []
+        for name in self._event.paths:
+            for file in paths.spellings(name, self._folders[0]):
+                # A file outside every project may still be among the sources of the one that the agent is in.
+                if project := project_at(file.parent) or next(iter(self._projects), None):
+                    path = paths.relative(file, project.root)
+                    edits.append((self._conversation_in(project), path))
+                    if reason := _objection_to_writing(project, path):
+                        return reason
+        for conversation, path in edits:
+            conversation.note_edit(path)
+        return ""
+
+    def objection_to_stop(self) -> str:
         unfinished: Unfinished = {}
-        for project, conversation in conversations.items():
+        for project, conversation in self._conversations.items():
             unfinished |= _left_unfinished(project, conversation)
-        if unfinished:
-            counted = [conversation.may_refuse_stop(hook) for conversation in conversations.values()]
-            return messages.refused_stop(unfinished) if all(counted) else ""
-    # Some agents hand our own message back to us as if the person had typed it.
-    if messages.NOT_FINISHED not in event.prompt:
-        for conversation in conversations.values():
+        if not unfinished:
+            self._reset_counts()
+            return ""
+        counted = [conversation.may_refuse_stop(self._hook) for conversation in self._conversations.values()]
+        return messages.refused_stop(unfinished) if all(counted) else ""
+
+    def _reset_counts(self) -> None:
+        for conversation in self._conversations.values():
             conversation.reset_count()
-    return ""
-
-
-def _objection_to_edit(event: Event) -> str:
-    folder = next(filter(None, event.folders), ".")
-    edits = []
-    for name in event.paths:
-        for file in paths.spellings(name, folder):
-            # A file outside every project may still be among the sources of the one that the agent is in.
-            if project := project_at(file.parent) or project_at(paths.absolute(folder)):
-                path = paths.relative(file, project.root)
-                edits.append((Conversation(project, event.conversation), path))
-                if reason := _objection_to_writing(project, path):
-                    return reason
-    for conversation, path in edits:
-        conversation.note_edit(path)
-    return ""
 
 
 def _objection_to_writing(project: Project, path: str) -> str:

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from ....corpus import state
-from ....corpus.location import locate
+from ....corpus.location import locate_for_a_run
 from ....corpus.reading import Corpus
 from ....corpus.records import Defect
 from ....corpus.suite import Suite
@@ -34,8 +34,12 @@ class Project:
         return Suite(self.root)
 
     @cached_property
+    def defects(self) -> list[Defect]:
+        return list(filter(None, map(self._readable, self._corpus.names())))
+
+    @property
     def tripped(self) -> list[Defect]:
-        return [each for each in map(self._readable, self._corpus.names()) if each and each.tripped]
+        return [each for each in self.defects if each.tripped]
 
     def _readable(self, name: str) -> Defect | None:
         """A defect whose records are damaged is left alone, so that the agent can repair them."""
@@ -111,7 +115,7 @@ _project = cache(Project)
 
 def project_at(folder: Path) -> Project | None:
     """The nearest project around the folder that has a corpus or our skill."""
-    root, corpus = locate(folder.resolve())
+    root, corpus = locate_for_a_run(folder.resolve())
     if corpus.is_dir() or any((root / agent.skill).exists() for agent in AGENTS.values()):
         return _project(root, corpus)
     return project_at(root.parent) if root != root.parent else None

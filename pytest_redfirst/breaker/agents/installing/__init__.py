@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
+from ....errors import RedfirstError
 from .. import AGENTS
 from ..protocol import Agent
 from . import launcher, markdown, settings
@@ -21,23 +21,17 @@ validated.
 """
 
 
-class Installed(NamedTuple):
-    """What an install did: a line for each file that changed, and the command that the hooks run."""
-
-    changes: list[str]
-    command: str
-
-
-def install(agent: Agent, root: Path) -> Installed:
+def install(agent: Agent, root: Path) -> list[str]:
+    """Install, or bring an install up to date. Gives a line for each file that changed."""
     changes = FileEdits(root)
     rule = agent.rule_files(root)[0]
     changes.edit(rule, partial(markdown.with_block, body=_text("rule.md"), header=agent.rule_header))
     changes.edit(agent.skill, partial(markdown.with_block, body=_text("skill.md"), header=_SKILL_HEADER))
-    command = _command(agent, changes)
+    command = launcher.command(agent, root, _commands(agent, changes))
     for name, addition in agent.settings(root, command).items():
         if addition:
             changes.edit(name, partial(settings.with_hooks, addition=addition))
-    return Installed(changes.apply(), command)
+    return changes.apply()
 
 
 def remove(agent: Agent, root: Path) -> list[str]:
@@ -54,12 +48,16 @@ def remove(agent: Agent, root: Path) -> list[str]:
     return changes.apply()
 
 
-def _command(agent: Agent, changes: FileEdits) -> str:
-    """A command that is not the plain one was someone's choice, and stays."""
-    plain = launcher.plain(agent.name)
-    used = [name for name, addition in agent.settings(changes.root, plain).items() if addition]
-    chosen = (each for name in used for each in changes.inspect(name, settings.commands) if each != plain)
-    return next(chosen, None) or launcher.through_environment(changes.root, agent.name) or plain
+def is_installed(agent: Agent, root: Path) -> bool:
+    try:
+        return bool(_commands(agent, FileEdits(root)))
+    except RedfirstError:
+        return False
+
+
+def _commands(agent: Agent, files: FileEdits) -> list[str]:
+    used = [name for name, addition in agent.settings(files.root, "").items() if addition]
+    return [command for name in used for command in files.inspect(name, settings.commands)]
 
 
 def _text(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Adding to and taking from a JSON document in place, so that all else in it keeps its very characters."""
+"""Changing a JSON document in place, so that all else in it keeps its very characters."""
 
 from __future__ import annotations
 
@@ -41,6 +41,11 @@ def append(text: str, address: Address, value: object, key: str | None = None) -
     if members:
         return f"{text[: members[-1].end]},{member}{text[members[-1].end :]}"
     return f"{text[:inside]}{member}{newline}{indent * len(address)}{text[closer:]}"
+
+
+def replace(text: str, address: Address, value: object) -> str:
+    member = next(each for each in _container(text, address[:-1]).members if each.key == address[-1])
+    return text[: member.value] + json.dumps(value) + text[member.end :]
 
 
 def delete(text: str, address: Address) -> str:

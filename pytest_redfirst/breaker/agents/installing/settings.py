@@ -22,10 +22,12 @@ def commands(text: str) -> list[str]:
 
 
 def with_hooks(text: str, addition: dict[str, Any]) -> str:
-    """Hooks of ours that run the right command stay as they are, with whatever the user has tuned."""
-    wanted = {hook["command"] for _, hook in _ours(addition)}
-    if set(commands(text)) - wanted:
-        text = without_hooks(text)
+    """Hooks of ours get the addition's command in place, and keep whatever else the user has tuned."""
+    wanted = next(_ours(addition))[1]
+    for address, hook in list(_ours(_parse(text))):
+        for key in ("command", "powershell"):
+            if key in hook and key in wanted and hook["command"] != wanted["command"]:
+                text = json_text.replace(text, (*address, key), wanted[key])
     return _merged(text if text.strip() else "{}\n", (), addition)
 
 
