@@ -10,14 +10,15 @@ from .channel import REQUEST, Channel
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.addoption("--sandbox-folder", type=Path)
+    # A child of a child also inherits its parent's folder, after its own.
+    parser.addoption("--sandbox-folder", type=Path, action="append")
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_cmdline_main(config: pytest.Config) -> Generator[None, object, object]:
     # The xdist workers of a child inherit its command line, but only the child answers.
     if not hasattr(config, "workerinput"):
-        folder = config.option.sandbox_folder
+        folder = config.option.sandbox_folder[0]
         plugin, request, location = pickle.loads((folder / REQUEST).read_bytes())
         config.pluginmanager.register(plugin(config, Channel(folder, request, location)))
     return (yield)
