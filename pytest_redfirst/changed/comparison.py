@@ -55,9 +55,7 @@ class Comparison:
         self._tests: dict[str, ChangedTest] = {}
         self._widened = 0
         config.pluginmanager.register(Selection(config, self._change.tests))
-        # A few tests cannot reach the coverage that is asked of the whole suite.
-        if coverage := config.pluginmanager.get_plugin("_cov"):
-            coverage.options.cov_fail_under = 0
+        _excuse_the_partial_run(config)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
@@ -183,6 +181,14 @@ class Comparison:
             for function, result in zip(changed, results, strict=True)
             if all(result[id].status == "passed" for id in sound)
         ]
+
+
+def _excuse_the_partial_run(config: pytest.Config) -> None:
+    """A few tests cannot reach the coverage that is asked of the whole suite, nor use every snapshot."""
+    if coverage := config.pluginmanager.get_plugin("_cov"):
+        coverage.options.cov_fail_under = 0
+    if hasattr(config.option, "warn_unused_snapshots"):
+        config.option.warn_unused_snapshots = True
 
 
 def _file(id: str) -> str:

@@ -40,6 +40,8 @@ class Selection:
         self._keeps_gates = any(
             config.getoption(f"redfirst_{name}") not in (None, False) for name in ("strict", "base", "hidden")
         )
+        # An older syrupy would delete the snapshots of the modules that were not collected.
+        self._collects_all = self._keeps_gates or config.getoption("update_snapshots", False)
         self._scope = Scope(config.rootpath, tests.files)
         self._tags: dict[pytest.Item, dict[str, object]] = {}
         self._tags_by_node_id: dict[str, dict[str, object]] = {}
@@ -51,8 +53,10 @@ class Selection:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        return None if self._keeps_gates or self._scope.reaches(collection_path) else True
+        return None if self._collects_all or self._scope.reaches(collection_path) else True
 
+    # Last, so that snapshot plugins have seen the other tests, and do not take their snapshots for unused.
+    @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         for item in items:
             if (is_new := self._novelty(item)) is not None:
