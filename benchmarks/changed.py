@@ -27,7 +27,11 @@ from .timing import print_table
 VERDICTS = ("proven", "new-api", "blind", "untested", "no-source", "no verdict")
 SAMPLE = 5
 """The functions are undone, and the peer is run, for one in this many of the proven commits."""
-_REPOSITORIES = {"click": "src/click", "sqlparse": "sqlparse", "tomlkit": "tomlkit"}
+_REPOSITORIES = {"click": "src/click", "sqlparse": "sqlparse", "boltons": "boltons"}
+_OPTIONS = {
+    "click": ("-W", "ignore::pytest.PytestRemovedIn10Warning"),
+    "boltons": ("--doctest-modules", "-o", "testpaths=boltons tests"),
+}
 _NO_UNDOING = ("-o", "redfirst_changed_functions=0")
 
 
@@ -162,7 +166,7 @@ def main(data: Path | None) -> None:
     """The data folder may hold clones, as repositories/NAME."""
     clones = {name: data / "repositories" / name for name in _REPOSITORIES} if data else {}
     results = {
-        name: measure(clone, _REPOSITORIES[name], 100, 0, None, ["--ignore=tests/test_toml_tests.py"])
+        name: measure(clone, _REPOSITORIES[name], 100, 0, None, _OPTIONS.get(name, ()))
         for name, clone in clones.items()
         if clone.is_dir()
     }

@@ -55,10 +55,9 @@ class Change:
     @cached_property
     def changes_code(self) -> bool:
         code = self.of_role("code")
-        return not (
-            all(file.is_python for file in code)
-            and source.is_only_rearranged(self._versions(code), self._shapes)
-        )
+        if self.functions or not all(file.is_python for file in code):
+            return True
+        return not source.is_only_rearranged(self._versions(code), self._shapes)
 
     @cached_property
     def functions(self) -> list[Pair]:
@@ -76,7 +75,7 @@ class Change:
         undone = [
             file
             for file in self.files
-            if file.role in ("code", "compiled", "other") and (file.is_python or file.name not in test_files)
+            if file.role in ("code", "compiled") and (file.is_python or file.name not in test_files)
         ]
         edited = {file.name for file in self._edited}
         changes = source.at_the_base(self.root, undone, [f.name for f in undone if f.name not in edited])
@@ -108,9 +107,8 @@ class Change:
     def asks_more(self) -> bool:
         """Whether the test files, their helpers or their data hold something that they did not hold."""
         files = [file for file in self.of_role("test") if not file.is_python or self._is_loaded(file.name)]
-        return any(not file.is_python and file.new is not None for file in files) or tests.asks_more(
-            self._versions(files), self._shapes
-        )
+        has_new_data = any(not file.is_python and file.new is not None for file in files)
+        return has_new_data or tests.asks_more(self._versions(files))
 
     def _is_loaded(self, name: str) -> bool:
         """Among the tests there may be Python that no test uses, such as the samples for a type checker."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import pickle
-import time
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +11,6 @@ from typing import Any, NamedTuple
 import pytest
 
 from ..corpus.sources import Changes
-from ..progress import FIRST_AFTER, announce
 from ..sandbox import Sandbox, Scratch, limits
 from ..verdicts import changed as rules
 from ..verdicts.changed import Changed, ChangedFunction, ChangedTest, Facts, Outcome
@@ -23,8 +21,6 @@ from .files import modules_changed_outside
 from .runs import Runs
 from .selection import TAG, Selection
 from .syntax import Pair
-
-_SECONDS_BETWEEN_NEWS = 5.0
 
 
 class _Today(NamedTuple):
@@ -132,7 +128,8 @@ class Comparison:
 
     def _compare(self, base: Changes, request: Request) -> None:
         """Run the tests with and without the change, and note each one's outcome."""
-        control, first = self._runs.run([({}, request), (base, request)])
+        doing = f"trying the {'changed' if request.only else 'nearby'} tests on the base"
+        control, first = self._runs.run([({}, request), (base, request)], doing)
         new = {file.name: file.new for file in self._change.files if file.name in base}
         ids = request.only or [test.id for test in control.tests if control[test.id].status == "passed"]
         outcomes = {id: rules.first_outcome(first[id], control[id], base, new) for id in ids}
@@ -141,7 +138,7 @@ class Comparison:
             ran = request.only or [test.id for test in control.tests]
             files = {_file(id) for id in red}
             needed = [id for id in ran[: ran.index(red[-1]) + 1] if _file(id) in files]
-            [second] = self._runs.run([(base, _request(needed))])
+            [second] = self._runs.run([(base, _request(needed))], "trying the red tests again")
             outcomes |= {id: rules.second_outcome(outcomes[id][1], second[id]) for id in red}
         places = {test.id: test for test in control.tests}
         for id, (outcome, message) in outcomes.items():
@@ -167,15 +164,7 @@ class Comparison:
         jobs: list[tuple[Changes, Request]] = [
             ({each.new.module.name: functions.undone(each)}, request) for each in changed
         ]
-        due = time.monotonic() + FIRST_AFTER
-
-        def tell(done: int) -> None:
-            nonlocal due
-            if time.monotonic() > due and done < len(jobs):
-                due = time.monotonic() + _SECONDS_BETWEEN_NEWS
-                announce(self._config, f"undoing the changed functions: {done} of {len(jobs)}")
-
-        results = self._runs.run(jobs, tell) if jobs else []
+        results = self._runs.run(jobs, "undoing the changed functions") if jobs else []
         return len(changed), [
             function
             for function, result in zip(changed, results, strict=True)

@@ -19,8 +19,8 @@ MOST_FILES = 5000
 _MOST_PAIRS = 40_000
 """Past this many pairs of a deleted and an added file, only equal content or an equal name makes a move."""
 
-Role = Literal["test", "code", "compiled", "packaging", "settings", "other"]
-"""`settings` are pytest's. `other` files, such as the docs, are undone like code, but need no test."""
+Role = Literal["test", "code", "compiled", "packaging", "other"]
+"""Only code is undone. `other` files, such as the docs, may hold examples that the tests compare with."""
 
 _PLAIN_OR_ABSENT = ("100", "000")
 _PACKAGING = re.compile(
@@ -29,7 +29,8 @@ _PACKAGING = re.compile(
 )
 _COMPILED = re.compile(r".*\.(c|cc|cpp|cxx|h|hh|hpp|pyx|pxd|pxi|rs|f|f90|cu|mm?|go|zig)", re.IGNORECASE)
 _BESIDE_THE_CODE = re.compile(
-    r"(\.[^/]*|docs?|examples?|benchmarks?|news|changes|changelog\.d|build|dist)/.*"
+    r"(\.[^/]*|docs?|examples?|benchmarks?|build|dist)/.*"
+    r"|(news(fragments)?|changes|changelog(\.d)?)/[^/]*(?<!\.py)"
     r"|(.*/)?(\.[^/]*|py\.typed|[^/]*\.(md|rst|pyi))"
     r"|(noxfile|tasks)\.py|[^/.]*|[^/]*\.(txt|toml|cfg|ini|in|ya?ml|cff|png|svg)"
 )
@@ -54,7 +55,7 @@ def changed_files(root: Path, commit: str, left_out: Collection[Path]) -> list[F
     """All that differs between the commit and the working tree, but for links and submodules."""
     suite = Suite(root)
     # Each row is ":OLD_MODE NEW_MODE OLD_HASH NEW_HASH STATUS", and then the name.
-    rows = git.names(root, "diff-index", "-z", "--no-renames", "--relative", commit, "--")
+    rows = git.names(root, "diff", "--raw", "-z", "--no-renames", "--relative", commit, "--")
     statuses = {
         name: about[-1]
         for about, name in zip(rows[::2], rows[1::2], strict=True)
@@ -126,7 +127,7 @@ def _role(name: str, suite: Suite) -> Role:
     if _PACKAGING.fullmatch(name):
         return "packaging"
     if suite.holds(name):
-        return "settings" if name in location.CONFIGURATION else "test"
+        return "other" if name in location.CONFIGURATION else "test"
     if _BESIDE_THE_CODE.fullmatch(name):
         return "other"
     return "compiled" if _COMPILED.fullmatch(name) else "code"

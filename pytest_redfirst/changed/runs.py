@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import PurePosixPath
+from time import monotonic
 
 import pytest
 
 from ..corpus.sources import Changes
+from ..progress import FIRST_AFTER, LONGEST_SILENCE, announce
 from ..sandbox import Child, Run, Sandbox, limits
+from ..text import counted
 from ..verdicts.changed import Attempt
 from ..verdicts.old_code import Failure
 from .child import Collected, Request, RunTests, failure_in
@@ -61,21 +64,22 @@ class Runs:
         self._slowest_step = 0.0
         self._controls_to_come = 0
 
-    def run(
-        self, jobs: Sequence[tuple[Changes, Request]], on_progress: Callable[[int], None] = lambda _: None
-    ) -> list[Results]:
-        """`on_progress` is given, several times a second, the number of children that have ended."""
+    def run(self, jobs: Sequence[tuple[Changes, Request]], doing: str) -> list[Results]:
+        """`doing` starts the line of progress that a long wait gets."""
         self._controls_to_come = sum(not changes for changes, _ in jobs)
-        ended = set()
+        ended, due = set(), monotonic() + FIRST_AFTER
 
         def watch(run: _Run) -> None:
+            nonlocal due
             if run.is_over:
                 ended.add(run)
                 if not run.child.changes:
                     self._controls_to_come -= 1
                     steps = [each.seconds for each in run.received]
                     self._slowest_step = max(self._slowest_step, run.seconds - sum(steps), *steps)
-            on_progress(len(ended))
+            elif monotonic() > due:
+                due = monotonic() + LONGEST_SILENCE
+                announce(self._config, f"{doing}: {len(ended)} of {counted(len(jobs), 'run')} done")
 
         children = [Child(RunTests, request, changes) for changes, request in jobs]
         return [Results(run) for run in self._sandbox.run(children, self._patience, watch)]

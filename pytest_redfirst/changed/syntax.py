@@ -162,11 +162,20 @@ def unshared(old: Module, new: Module) -> tuple[list[ast.stmt], list[ast.stmt]]:
 
 
 def is_same(old: Module, new: Module, shapes: Shapes) -> bool:
-    before, after = ([each for each in module.tree.body if not says_nothing(each)] for module in (old, new))
-    return (old.is_readable and new.is_readable and len(before) == len(after)) and all(
-        old.text(one) == new.text(other) or shapes.of(one) == shapes.of(other)
-        for one, other in zip(before, after, strict=True)
-    )
+    def are_same(before: Sequence[ast.stmt], after: Sequence[ast.stmt]) -> bool:
+        before, after = ([each for each in side if not says_nothing(each)] for side in (before, after))
+        return len(before) == len(after) and all(map(is_same_statement, before, after))
+
+    def is_same_statement(one: ast.stmt, other: ast.stmt) -> bool:
+        if old.text(one) == new.text(other):
+            return True
+        # Most classes differ in one method, which is found without the shapes of all the others.
+        match one, other:
+            case ast.ClassDef(body=before), ast.ClassDef(body=after) if not are_same(before, after):
+                return False
+        return shapes.of(one) == shapes.of(other)
+
+    return old.is_readable and new.is_readable and are_same(old.tree.body, new.tree.body)
 
 
 def says_nothing(node: object) -> bool:

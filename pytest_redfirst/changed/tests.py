@@ -155,29 +155,30 @@ def examples_in(module: Module) -> set[str]:
     return {examples(ast.get_docstring(owner) or "") for owner in docstrings(module).values()} - {""}
 
 
-def asks_more(versions: Sequence[tuple[Module, Module]], shapes: Shapes) -> bool:
-    """Whether these test files hold a statement, outside their imports, that they did not hold before.
+def asks_more(versions: Sequence[tuple[Module, Module]]) -> bool:
+    """Whether these test files have more statements or rows than they had, or a new literal value.
 
-    Deleting a test or an assertion, moving one, annotating it or following a moved module asks nothing new.
+    A test of new behaviour needs one or the other. Tests that merely follow a refactoring, or are moved,
+    annotated or deleted, have neither.
     """
-    shapes = shapes.without_annotations()
-    balance: Counter[Hashable] = Counter()
+    balance: Counter[str] = Counter()
     for old, new in versions:
         removed, added = unshared(old, new)
-        balance.update(each for statement in added for each in _steps(statement, shapes))
-        balance.subtract(each for statement in removed for each in _steps(statement, shapes))
+        balance.update(each for statement in added for each in _parts(statement))
+        balance.subtract(each for statement in removed for each in _parts(statement))
     return any(count > 0 for count in balance.values())
 
 
-def _steps(statement: ast.AST, shapes: Shapes) -> Iterator[Hashable]:
-    """The shapes of a statement's smallest parts: simple statements, conditions and the rows of tables."""
-    if says_nothing(statement) or isinstance(statement, ast.alias):
+def _parts(node: ast.AST) -> Iterator[str]:
+    if says_nothing(node) or isinstance(node, ast.Import | ast.ImportFrom):
         return
-    for field, value in ast.iter_fields(statement):
-        for node in value if isinstance(value, list) else [value]:
-            if field in ("annotation", "returns") or not isinstance(node, ast.AST):
-                continue
-            if isinstance(node, ast.expr) and not _is_table(node) and not isinstance(node, ast.List):
-                yield shapes.of(node)
-            else:
-                yield from _steps(node, shapes)
+    if isinstance(node, ast.Constant):
+        yield repr(node.value)
+    elif isinstance(node, ast.List):
+        yield from ["a row"] * len(node.elts)
+    elif isinstance(node, ast.stmt) and not isinstance(node, ast.ClassDef):
+        yield "a statement"
+    annotation = getattr(node, "annotation", None) or getattr(node, "returns", None)
+    for child in ast.iter_child_nodes(node):
+        if child is not annotation:
+            yield from _parts(child)

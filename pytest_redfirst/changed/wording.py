@@ -28,7 +28,7 @@ def headline(verdict: Verdict, change: Change, tests: Sequence[ChangedTest], wid
             return "The tests changed, but this run selected none of them."
         if "green" not in outcomes and tests:
             return "No test both passes with this change and fails without it."
-        nearby = f", nor any of {widened:,} {'others ' * bool(tests)}nearby" if widened else ""
+        nearby = f", nor does any of {counted(widened, 'test')} nearby" if widened else ""
         return f"No changed test fails without this change{nearby}."
     if verdict == "untested":
         if compiled := _names(change, "compiled"):

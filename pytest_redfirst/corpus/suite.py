@@ -10,12 +10,16 @@ from . import location
 
 _USUAL_MODULES = ["test_*.py", "*_test.py", "tests.py"]
 _FOLDERS = re.compile(r"(test|testing)/|(.*/)?(tests|testdata|__snapshots__)/", re.IGNORECASE)
+_MAYBE_FOLDER = re.compile(r"(.*[-_])?(tests?|testing|specs?|e2e)([-_].*)?", re.IGNORECASE)
+"""Source may have such a name too, as `django/test` does. It counts only with a test module in it."""
 
 
 class Suite:
     """Tells a project's tests from its source by pytest's settings. Names start from the root, with `/`."""
 
     def __init__(self, root: Path) -> None:
+        self._root = root
+        self._has_module: dict[str, bool] = {}
         settings = location.settings_for_a_run(root)
         self._patterns = location.words(settings.get("python_files", _USUAL_MODULES))
         self._testpaths = [Path(each).as_posix() for each in location.words(settings.get("testpaths", []))]
@@ -40,4 +44,10 @@ class Suite:
 
     def holds(self, name: str) -> bool:
         """Whether the file is a test module, configures pytest, or is a helper or data among the tests."""
-        return self.is_needed_for_a_gate(name) or _FOLDERS.match(name) is not None
+        if self.is_needed_for_a_gate(name) or _FOLDERS.match(name):
+            return True
+        folders = [each.as_posix() for each in Path(name).parents if _MAYBE_FOLDER.fullmatch(each.name)]
+        for folder in set(folders) - self._has_module.keys():
+            files = (self._root / folder).glob("*.py")
+            self._has_module[folder] = any(self.is_module(f"{folder}/{file.name}") for file in files)
+        return any(self._has_module[folder] for folder in folders)

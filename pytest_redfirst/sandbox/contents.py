@@ -9,6 +9,7 @@ Where no link may be made, environments and large siblings are left out, and the
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Collection
 from pathlib import Path
@@ -108,8 +109,7 @@ class Contents:
                 return _Extent()
             self.entries[name] = CopyItem("folder", entry.path)
             extent = self._add_folder(entry.path, name + os.sep)
-        # The bytecode of a module that pytest rewrote names the file that it came from, not the copy.
-        elif entry.is_file() and not (entry.name.endswith(".pyc") and "-pytest-" in entry.name):
+        elif entry.is_file() and not _names_the_project(entry.name):
             self.entries[name] = CopyItem("file", entry.path)
             extent = _Extent(1, _size(entry), entry.name.endswith((".py", ".pyc")))
         else:
@@ -152,6 +152,15 @@ class Contents:
             for entry in _listing(str(state)):
                 if any(map(Path(entry.name).match, _GIT_STATE)) and not is_link(entry):
                     self._add(entry, f".git{os.sep}{entry.name}")
+
+
+def _names_the_project(file: str) -> bool:
+    """The bytecode of a module that pytest rewrote names the file that it came from, not the copy.
+
+    pytest 9.2 corrects that as it loads, so its bytecode is copied and spares each child the rewriting.
+    """
+    tag = re.search(r"-pytest-(\d+)\.(\d+).*\.pyc$", file)
+    return tag is not None and (int(tag[1]), int(tag[2])) < (9, 2)
 
 
 def _is_bulk(entry: os.DirEntry[str]) -> bool:

@@ -101,11 +101,14 @@ def first_outcome(base: Attempt, control: Attempt, old: Files, new: Files) -> tu
         return (
             ("skipped", "on the base") if base.status == "skipped" else ("error", "the run ended before it")
         )
-    # A module that cannot be loaded says nothing of the bug. The base may need a package that is now gone.
+    # A module that cannot be loaded says nothing of the bug, since the base may need a package that is now
+    # gone. Nor does a file that the change adds.
+    added = [name.rpartition("/")[2] for name, data in old.items() if data is None]
     usual = {note.subject for note in control.notes if note.kind == "import"}
     if (
         failure_kind(base.failure, old, new) == "missing-name"
         or base.failure.type == "ModuleNotFoundError"
+        or (base.failure.type == "FileNotFoundError" and any(name in base.message for name in added))
         or (base.phase == "collection" and base.failure.type in _CANNOT_LOAD)
         or any(note.kind == "import" and note.subject not in usual for note in base.notes)
     ):

@@ -115,14 +115,13 @@ def test_only_the_edited_test_is_changed_however_the_rest_are_moved_and_renamed(
         ("import os\ndef test_b(x: int) -> None:\n    assert f(1)\n    assert f(2)", False),
         ("def test_a(x):\n    assert f(2)", False),
         ("", False),
+        ("def test_c(x):\n    assert g(1)\n    assert g(2)", False),
         ("def test_a(x):\n    assert f(1)\n    assert f(3)", True),
         ("def test_a(x):\n    assert f(1)\n    assert f(2)\ndef test_b(x):\n    assert f(1)", True),
     ],
 )
 def test_deleting_or_annotating_tests_asks_nothing_more(new, asks_more):
-    assert (
-        tests.asks_more(versions("def test_a(x):\n    assert f(1)\n    assert f(2)", new), PLAIN) is asks_more
-    )
+    assert tests.asks_more(versions("def test_a(x):\n    assert f(1)\n    assert f(2)", new)) is asks_more
 
 
 def test_only_the_new_rows_of_a_table_are_selected(shop):
@@ -180,7 +179,9 @@ def test_each_file_has_its_role_and_stray_output_has_none(shop):
         "shop/fast.pyx": "compiled",
         "requirements-dev.txt": "packaging",
         "uv.lock": "packaging",
-        "tox.ini": "settings",
+        "tox.ini": "other",
+        "changelog/12.bugfix": "other",
+        "news/views.py": "code",
         "docs/conf.py": "other",
         "CHANGES": "other",
         ".github/workflows/ci.yml": "other",

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from ..installed import require
 from .conftest import BLIND_TEST, BUGGY, FIXED, OLD_TEST, SHARP_TEST
 
 NO_UNDOING = ("-o", "redfirst_changed_functions=0")
@@ -245,3 +246,21 @@ def test_one_job_runs_the_gates_and_a_new_gate_is_a_changed_test(shop):
     assert verdict(run) == ("proven", 0), json.dumps(run.report["problems"])
     assert run.verdicts == [("proven", "passed")] * 3
     assert outcomes(run) == {"test_bill": "red", "test_discount": "red"}
+
+
+def test_a_syrupy_snapshot_proves_and_a_partial_run_is_not_held_against_it_or_coverage(shop):
+    for module in ("syrupy", "pytest_cov"):
+        require(module)
+    plugins = ["syrupy", "pytest_cov"]
+    snapshots = "def test_bill(snapshot):\n    assert total(200, 10) == snapshot"
+    shop.write("shop/tax.py", "RATE = 20\n")
+    shop.tests(snapshots)
+    shop.project.pytest("--snapshot-update", plugins=plugins)
+    shop.branch()
+    shop.fix()
+    shop.tests(snapshots, "def test_name(snapshot):\n    assert 'shop' == snapshot")
+    shop.project.pytest("--snapshot-update", plugins=plugins)
+    run = shop.run("--cov=shop", "--cov-fail-under=100", plugins=plugins)
+    assert verdict(run) == ("proven", 0)
+    assert outcomes(run) == {"test_name": "green", "test_bill": "red"}
+    assert "unused" not in run.text

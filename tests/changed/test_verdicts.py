@@ -25,6 +25,8 @@ def crash(kind, message, file="tests/test_price.py", phase="call"):
         (crash("ImportError", "cannot import name 'tax' from 'shop'"), PASSED, "missing-name"),
         (crash("ModuleNotFoundError", "No module named 'six'", "shop/price.py"), PASSED, "missing-name"),
         (crash("SyntaxError", "invalid syntax", "shop/price.py", "collection"), PASSED, "missing-name"),
+        (crash("FileNotFoundError", "No such file: 'data/new.json'"), PASSED, "missing-name"),
+        (crash("FileNotFoundError", "No such file: 'out.json'"), PASSED, "red"),
         (Attempt("absent"), PASSED, "missing-name"),
         (RED._replace(notes=(NO_IMPORT,)), PASSED, "missing-name"),
         (RED._replace(notes=(NO_IMPORT,)), PASSED._replace(notes=(NO_IMPORT,)), "red"),
@@ -38,7 +40,12 @@ def crash(kind, message, file="tests/test_price.py", phase="call"):
     ],
 )
 def test_a_red_must_come_from_the_old_source(base, control, outcome):
-    assert first_outcome(base, control, {"shop/price.py": b"old"}, {"shop/price.py": b"new"})[0] == outcome
+    assert (
+        first_outcome(
+            base, control, {"shop/price.py": b"old", "data/new.json": None}, {"shop/price.py": b"new"}
+        )[0]
+        == outcome
+    )
 
 
 @given(

@@ -25,3 +25,11 @@ def test_reject_follows_python_files(project):
     for name, is_refused in (("check_price.py", True), ("test_runner.py", False)):
         result = project.redfirst("reject", "bug", "--code", project.write(name, "x = 1"), "--reason", "Bad")
         assert ("is a test" in result.output, result.exit_code) == (is_refused, is_refused)
+
+
+def test_a_folder_named_for_tests_is_among_them_if_it_holds_one(project):
+    for name in ("shop/test/test_a.py", "unit_tests/test_b.py", "web/test/client.py", "shop/test_c.py"):
+        project.write(name, "")
+    suite = Suite(project.root)
+    assert all(map(suite.holds, ["shop/test/harness.py", "unit_tests/data/order.json"]))
+    assert not any(map(suite.holds, ["web/test/client.py", "shop/price.py"]))
