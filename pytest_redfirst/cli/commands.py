@@ -14,7 +14,8 @@ from ..errors import RedfirstError
 _COMMANDS = {
     "reject": ("recording", "Record an artifact that shows a defect."),
     "accept": ("recording", "Record an artifact that is free of a defect."),
-    "pin": ("pin", "Store with each artifact the reference that it is compared with."),
+    "pin": ("pin", "Store with each artifact its counterpart: the reference, or the fixed code."),
+    "approve": ("approve", "Replace a reference with the last run's candidate, on purpose."),
     "retire": ("decisions", "Stop using an artifact. It stays on record."),
     "waive": ("decisions", "Own up to a gate that was loosened on purpose."),
     "escalate": ("decisions", "Hand the decision on a defect to a person."),

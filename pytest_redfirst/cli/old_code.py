@@ -11,14 +11,17 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
+import click
+
 from .. import git
 from ..corpus import code, patches, sources, writing
 from ..corpus.names import is_litter
 from ..corpus.reading import Corpus
-from ..corpus.records import Role
+from ..corpus.records import Artifact, Defect, Role
 from ..corpus.sources import Changes
 from ..corpus.suite import Suite
 from ..errors import CorpusError
+from .project import say
 
 MOST_FILES = 5000
 
@@ -33,6 +36,83 @@ class OldCode(NamedTuple):
     """Files that were in reach, but belong to the tests."""
     source: str = ""
     patch_name: str = ""
+    fixed: Changes | None = None
+    """The counterpart: the same files with the fix."""
+
+
+def gather(
+    corpus: Corpus,
+    paths: Sequence[Path],
+    code: bool,
+    revision: str | None,
+    patch: Path | None,
+    fix: str | None,
+) -> OldCode | None:
+    """The code that the options of `reject` or `accept` name. None if they name a file."""
+    if patch is not None:
+        if paths or code or revision is not None or fix is not None:
+            raise click.UsageError(
+                "--patch names its own files. Give no PATH, --code, --revision or --fix with it."
+            )
+        return from_patch(corpus, patch)
+    if fix is not None:
+        if revision is not None:
+            raise click.UsageError("Give --fix or --revision, not both.")
+        return before_fix(corpus, fix, paths)
+    if revision is not None:
+        old = at_revision(corpus, revision, paths)
+        now = {name: sources.today(corpus.root, name) for name in old.changes}
+        return old._replace(fixed=None if now == old.changes else now)
+    if code and not paths:
+        raise click.UsageError("--code needs the source files, as in: --code src/rule.py")
+    return as_it_stands(corpus, paths) if code else None
+
+
+def before_fix(corpus: Corpus, fix: str, paths: Sequence[Path]) -> OldCode:
+    root, named = corpus.root, [_name(corpus, path) for path in paths]
+    after = git.commit(root, fix)
+    before = git.commit(root, f"{after}^")
+    touched = git.names(
+        root, "diff", "-z", "--name-only", "--no-renames", "--relative", before, after, "--", *named
+    )
+    kept, left_out = _chosen(corpus, touched, named)
+    return OldCode(_files_at(root, before, kept), left_out, source=before, fixed=_files_at(root, after, kept))
+
+
+def _files_at(root: Path, commit: str, names: Sequence[str]) -> Changes:
+    rows = (row.split("\t", 1) for row in git.names(root, "ls-tree", "-r", "-z", commit))
+    then = {name for about, name in rows if about.startswith(_PLAIN_FILE)}
+    with tempfile.TemporaryDirectory(prefix="redfirst-") as scratch:
+        export = git.export(root, commit, Path(scratch), then.intersection(names))
+        return {name: sources.today(export, name) for name in names}
+
+
+def pin_todays(corpus: Corpus, defect: Defect, artifacts: Sequence[Artifact], replace: str | None) -> None:
+    """`pin` for code: today's files become the counterpart of each rejected artifact that has none."""
+    for artifact in artifacts:
+        if (
+            artifact.role == "rejected"
+            and artifact.code == "files"
+            and (replace is not None or not artifact.pins)
+        ):
+            old = code.changes(artifact, corpus.root)
+            now = {name: sources.today(corpus.root, name) for name in old}
+            if now == old:
+                raise CorpusError(f"Today's code is that of {artifact.name}. Make the fix first.")
+            _pin(corpus, artifact, now, replace)
+            say(f"Pinned today's {', '.join(now)} as the counterpart of {artifact.name}.")
+
+
+def follow_move(corpus: Corpus, artifacts: Sequence[Artifact], old: str, new: str) -> None:
+    """`pin --moved`."""
+    for artifact in artifacts:
+        writing.move(corpus, artifact, old, _name(corpus, Path(new)))
+
+
+def _pin(corpus: Corpus, artifact: Artifact, fixed: Changes, replace: str | None = None) -> None:
+    with tempfile.TemporaryDirectory(prefix="redfirst-") as scratch:
+        code.write_files(fixed, folder := Path(scratch, _title(fixed)))
+        writing.pin(corpus, artifact.defect, {artifact: [writing.NewPin(folder)]}, replace=replace)
 
 
 def as_it_stands(corpus: Corpus, paths: Sequence[Path]) -> OldCode:
@@ -60,9 +140,7 @@ def at_revision(corpus: Corpus, revision: str, paths: Sequence[Path]) -> OldCode
             raise CorpusError(f"{path} {cause}, so nothing was recorded.")
         reach |= found
     kept, left_out = _chosen(corpus, (reach if named else _touched_since(root, commit)) - links, named)
-    with tempfile.TemporaryDirectory(prefix="redfirst-") as scratch:
-        export = git.export(root, commit, Path(scratch), then.intersection(kept))
-        old = {name: sources.today(export, name) for name in kept}
+    old = _files_at(root, commit, kept)
     if not named:
         old = {name: data for name, data in old.items() if data != sources.today(root, name)}
         if not old:
@@ -114,7 +192,10 @@ def record(
         else:
             code.write_files(old.changes, stored)
             name, fields = _title(old.changes), fields | {"code": "files", "source": old.source}
-        return writing.add(corpus, defect, role, stored, fields, name=name, again=again)
+        added = writing.add(corpus, defect, role, stored, fields, name=name, again=again)
+    if old.fixed and role == "rejected" and not added.artifact.pins:
+        _pin(corpus, added.artifact, old.fixed)
+    return added
 
 
 def _title(changes: Changes) -> str:

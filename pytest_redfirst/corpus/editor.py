@@ -6,14 +6,16 @@ import os
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from .. import disk
 from ..errors import CorpusError
 from . import state, storage, yaml_file
+from .names import stored_name
 from .reading import RECORD_KEYS, Corpus
 from .records import PENDING_SUFFIX, RECORD_SUFFIX, Artifact
+from .rewriters import protect
 
 _GIT_FILES = {
     ".gitattributes": (
@@ -56,6 +58,7 @@ class Editor:
             raise CorpusError(
                 f"{source} changed while it was being copied. Let the build finish, then try again."
             )
+        protect(self.corpus.folder, staged, target)
         pending = target.with_name(target.name + PENDING_SUFFIX)
         if record:
             self.write(pending, yaml_file.dumps(record))
@@ -63,6 +66,14 @@ class Editor:
         disk.replace(staged, target)
         if record:
             disk.replace(pending, target.with_name(target.name + RECORD_SUFFIX))
+
+    def keep(self, source: Path, folder: Path, name: str = "") -> dict[str, str]:
+        """Store a file that records refer to, unless it is there. Gives the keys by which they do."""
+        sha256 = storage.digest(source)
+        target = folder / stored_name(PurePath(name or source.name), sha256, is_folder=source.is_dir())
+        if not target.exists():
+            self.store(source, target, sha256)
+        return {"file": target.name, "sha256": sha256}
 
     def fields(self, artifact: Artifact) -> dict[str, Any]:
         return yaml_file.read(artifact.record, RECORD_KEYS).values if artifact.record else {}

@@ -25,6 +25,8 @@ class JudgedFile(TypedDict):
     test: str
     path: str
     sha256: str
+    references: NotRequired[list[str]]
+    """What its gate compares with."""
 
 
 class DefectNote(TypedDict):
@@ -42,9 +44,10 @@ def load(root: Path) -> dict[str, DefectNote]:
     """The entries that have the right shape. Any other is forgotten, since the next run makes it again."""
 
     def is_judged_file(value: object) -> bool:
-        return isinstance(value, dict) and all(
-            type(value.get(key)) is str for key in ("test", "path", "sha256")
-        )
+        if not (isinstance(value, dict) and isinstance(value.get("references", []), list)):
+            return False
+        texts = [*map(value.get, ("test", "path", "sha256")), *value.get("references", ())]
+        return all(isinstance(each, str) for each in texts)
 
     return {
         name: cast("DefectNote", note)
@@ -65,27 +68,38 @@ def remember(root: Path, defects: Mapping[str, DefectNote]) -> None:
         file.unlink()
 
 
+def judged_files(corpus: Corpus, defect: str | None) -> list[JudgedFile]:
+    """The distinct candidates of a defect's gates, or of all gates."""
+    notes = [
+        note for name, note in load(corpus.root).items() if defect is None or folded(name) == folded(defect)
+    ]
+    return list({each["sha256"]: each for note in notes for each in note["candidates"]}.values())
+
+
 def last_candidate(corpus: Corpus, defect: str) -> tuple[Path, str]:
     """The file to record, and the name to record it under if that is not its own."""
-    notes = load(corpus.root)
-    own = [note for name, note in notes.items() if folded(name) == folded(defect)]
+    known = set(load(corpus.root))
     # A new complaint is usually about what the other defects' gates have just judged.
-    candidates = {each["sha256"]: each for note in own or notes.values() for each in note["candidates"]}
+    candidates = judged_files(corpus, defect if folded(defect) in map(folded, known) else None)
     if not candidates:
         raise CorpusError(
-            f"The last run had no candidate file for {defect}.{did_you_mean(defect, set(notes) - {defect})} "
+            f"The last run had no candidate file for {defect}.{did_you_mean(defect, known - {defect})} "
             "Give the PATH to record, or run its gate first."
         )
     if len(candidates) > 1:
-        listing = "".join(f"\n  {each['path']}  ({each['test']})" for each in candidates.values())
+        listing = "".join(f"\n  {each['path']}  ({each['test']})" for each in candidates)
         raise CorpusError(
             f"The last run had {len(candidates)} candidates. Give one of them as PATH:{listing}"
         )
-    [candidate] = candidates.values()
+    path = unchanged(corpus, candidates[0])
+    return path, path.name if candidates[0]["path"].startswith(KEPT) else ""
+
+
+def unchanged(corpus: Corpus, candidate: JudgedFile) -> Path:
     path = corpus.root / candidate["path"]
     if not path.exists() or storage.digest(path) != candidate["sha256"]:
         raise CorpusError(
-            f"{path} has changed or gone since the last run, so it is not what was judged. "
-            "Give the PATH to record, or run the gate again."
+            f"{path} has changed or gone since the last run, so it is not what was judged. Run the gate "
+            "again."
         )
-    return path, path.name if candidate["path"].startswith(KEPT) else ""
+    return path

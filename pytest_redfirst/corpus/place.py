@@ -14,14 +14,25 @@ _BRACKETED_BOX = re.compile(r"[(\[](\d+(, *\d+){3})[)\]]")
 _SPACED_BOX = re.compile(r"(?=.*\d\d)\d+( +\d+){3}")
 
 
+EVERYWHERE = "all"
+"""The `where` of an artifact whose size, or whole look, is the complaint."""
+
+
 class Place(NamedTuple):
-    """Characters or a box, as `--where` gives them."""
+    """Characters, or a box. A box with no page is meant on any page."""
 
     chars: str = ""
     box: tuple[int, int, int, int] | None = None
+    page: int | None = None
+
+    def __str__(self) -> str:
+        on_page = f" on page {self.page}" if self.page else ""
+        return ",".join(map(str, self.box)) + on_page if self.box else self.chars
 
     @classmethod
     def parse(cls, text: str) -> Place:
+        if text == EVERYWHERE:
+            return cls()
         if bracketed := _BRACKETED_BOX.fullmatch(text):
             text = bracketed[1]
         if _SPACED_BOX.fullmatch(text):
@@ -37,6 +48,10 @@ class Place(NamedTuple):
         x, y, width, height = numbers
         return cls(box=(x, y, width, height))
 
+    def touches(self, found: Place) -> bool:
+        is_on_its_page = not (self.page and found.page) or self.page == found.page
+        return is_on_its_page and self.is_touched_by(found.chars, found.box)
+
     def is_touched_by(self, chars: str, box: Sequence[int] | None) -> bool:
         if self.box is None:
             return not _both_forms(self.chars).isdisjoint(chars)
@@ -48,3 +63,8 @@ class Place(NamedTuple):
 
 def _both_forms(chars: str) -> set[str]:
     return set(chars + unicodedata.normalize("NFC", chars))
+
+
+def spelt(where: str) -> str:
+    """`where` as it was given, except that `all` may be typed in any case."""
+    return EVERYWHERE if where.strip().lower() == EVERYWHERE else where

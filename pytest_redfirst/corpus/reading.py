@@ -12,15 +12,15 @@ from ..errors import CorpusError
 from . import yaml_file
 from .decisions import read_decision
 from .names import as_spelt, did_you_mean, folded, is_litter, why_unportable
-from .place import Place
+from .place import Place, spelt
 from .records import RECORD_SUFFIX, ROLES, Artifact, Defect, Pin, Remark, Role
 
 RECORD_KEYS = (
     *("reason", "date", "sha256", "source", "where", "code", "deliberate", "replaces"),
-    *("again", "escape", "retired", "revived", "references"),
+    *("again", "escape", "retired", "revived", "references", "unpinned", "pictures", "moved"),
 )
-_DEFECT_KEYS = ("description", "taste", "sources")
-_DEFECT_FOLDERS = (*ROLES, "decisions", "references")
+_DEFECT_KEYS = ("description", "taste", "about", "sources")
+_DEFECT_FOLDERS = (*ROLES, "decisions", "references", "pictures")
 _RECORD = re.compile(r"(.+)\.record\.(yaml|yml|pending)")
 _BACKUP = re.compile(r"(.+)\.(bak|orig|tmp)")
 _MISNAMED_RECORD = re.compile(r"(.+?)\.(records?(\.ya?ml)?(\.txt)?|ya?ml)")
@@ -119,6 +119,7 @@ def _read_defect(folder: Path) -> Defect:
         if key in ("defect.yaml", "defect.yml"):
             fields = yaml_file.read(path, _DEFECT_KEYS)
             defect.description, defect.taste = fields.text("description"), fields.flag("taste")
+            defect.about = "bytes" if fields.choice("about", ("", "bytes", "content")) == "bytes" else ""
             defect.sources = tuple(
                 glob.replace("\\", "/")
                 for each in fields.texts("sources")
@@ -137,6 +138,7 @@ def _read_defect(folder: Path) -> Defect:
         if role in entries:
             defect.artifacts += _read_artifacts(defect, role, Path(entries[role].path))
     _retire_the_replaced(defect)
+    _void_mistaken_pins(defect)
     return defect
 
 
@@ -183,31 +185,64 @@ def _fill(artifact: Artifact, fields: yaml_file.Fields, defect_folder: Path) -> 
         raise fields.error("`sha256` must be 64 hexadecimal digits")
     if fields.values.keys() <= {"format", "reason", "date", "source", "sha256"}:
         return
-    artifact.where = ",".join(fields.texts("where"))
-    try:
-        Place.parse(artifact.where)
-    except CorpusError as error:
-        raise fields.error(str(error).rstrip(".")) from None
+    artifact.where = spelt(",".join(fields.texts("where")))
+    _parsed(fields, artifact.where)
     artifact.code = fields.choice("code", ("", "files", "patch"))
     artifact.deliberate, artifact.escape = fields.flag("deliberate"), fields.number("escape")
     artifact.again = _remarks(fields, "again")
     artifact.retired = next(iter(_remarks(fields, "retired")), None)
-    artifact.pins = tuple(
-        _pin(part, defect_folder) for part in fields.parts("references", ("for", "file", "sha256"))
+    references = fields.parts("references", ("for", "file", "sha256", "test", "places"))
+    artifact.pins = tuple(_pin(part, defect_folder / "references") for part in references)
+    pictures = fields.parts("pictures", ("file", "sha256"))
+    artifact.pictures = tuple(_pin(part, defect_folder / "pictures") for part in pictures)
+    artifact.moved = tuple(
+        (part.text("from"), part.text("to")) for part in fields.parts("moved", ("from", "to"))
     )
 
 
 def _remarks(fields: yaml_file.Fields, key: str) -> tuple[Remark, ...]:
     parts = fields.parts(key, Remark._fields)
-    return tuple(Remark(part.text("reason"), part.text("date"), part.flag("mistake")) for part in parts)
+    return tuple(
+        Remark(part.text("reason"), part.text("date"), part.flag("mistake"), part.flag("approved"))
+        for part in parts
+    )
 
 
-def _pin(fields: yaml_file.Fields, defect_folder: Path) -> Pin:
+def _parsed(fields: yaml_file.Fields, where: str) -> Place:
+    try:
+        return Place.parse(where)
+    except CorpusError as error:
+        raise fields.error(str(error).rstrip(".")) from None
+
+
+def _pin(fields: yaml_file.Fields, folder: Path) -> Pin:
     name = fields.text("file")
-    path = defect_folder / "references" / name
-    if not name or why_unportable(name) or is_link(path):
-        raise fields.error(f"a reference's `file` must name a file in {defect_folder / 'references'}")
-    return Pin(fields.text("for"), path, fields.text("sha256").lower())
+    if not name or why_unportable(name) or is_link(folder / name):
+        raise fields.error(f"`file` must name a file in {folder}")
+    places = tuple(map(_place, fields.parts("places", ("chars", "box", "page"))))
+    return Pin(fields.text("for"), folder / name, fields.text("sha256").lower(), places, fields.text("test"))
+
+
+def _place(fields: yaml_file.Fields) -> Place:
+    place = Place(
+        fields.text("chars"),
+        _parsed(fields, ",".join(fields.texts("box"))).box,
+        fields.number("page") or None,
+    )
+    if not (place.chars or place.box):
+        raise fields.error("each of `places` needs `chars`, or a `box` such as 10,20,300,40")
+    return place
+
+
+def _void_mistaken_pins(defect: Defect) -> None:
+    """A file that should never have been accepted is no counterpart."""
+    mistakes = {
+        a.recorded_sha256
+        for a in defect.artifacts
+        if a.role == "accepted" and a.retired and a.retired.mistake
+    }
+    for artifact in defect.artifacts if mistakes else ():
+        artifact.pins = tuple(pin for pin in artifact.pins if not pin.sha256 or pin.sha256 not in mistakes)
 
 
 def _retire_the_replaced(defect: Defect) -> None:

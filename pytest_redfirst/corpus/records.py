@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +12,7 @@ from ..errors import CorpusError
 from . import storage
 from .decisions import Decision
 from .names import did_you_mean, folded
+from .place import Place
 
 Role = Literal["rejected", "accepted"]
 ROLES: tuple[Role, ...] = ("rejected", "accepted")
@@ -24,14 +26,20 @@ class Remark(NamedTuple):
     reason: str
     date: str = ""
     mistake: bool = False
+    approved: bool = False
+    """It was retired by `approve`, whose waiver tells a reviewer."""
 
 
 class Pin(NamedTuple):
-    """A stored reference, and the path from the project's root that it stands for (empty for any)."""
+    """A stored counterpart: a reference or, for code, a folder with the fixed files."""
 
     stands_for: str
+    """The reference's path from the project's root. Empty for any, and for code."""
     path: Path
     sha256: str
+    places: tuple[Place, ...] = ()
+    """Where the artifact differed from it, as `test` saw it then."""
+    test: str = ""
 
     def equals(self, file: Path) -> bool:
         return file.is_file() and storage.digest(file) == self.sha256
@@ -59,6 +67,10 @@ class Artifact:
     """If the proven gates passed it: how many rejections the defect had, this one included."""
     retired: Remark | None = None
     pins: tuple[Pin, ...] = ()
+    pictures: tuple[Pin, ...] = ()
+    """Pictures of the complaint. No gate faces them."""
+    moved: tuple[tuple[str, str], ...] = ()
+    """For code: each path that it holds and that has moved since, with today's."""
 
     @cached_property
     def name(self) -> str:
@@ -98,11 +110,20 @@ class Artifact:
         for pin in self.pins:
             if pin.stands_for == reference:
                 return pin
-        if len(self.pins) == 1 and not (
-            self.pins[0].stands_for and (root / self.pins[0].stands_for).exists()
-        ):
-            return self.pins[0]
-        return None
+        names = [*{pin.stands_for for pin in self.pins}]
+        return self.pins[0] if len(names) == 1 and not (names[0] and (root / names[0]).exists()) else None
+
+    def places(self, references: Iterable[str], root: Path, test: str) -> list[Place]:
+        """Where a test that compares with these references must find fault, unless `where` says.
+
+        Each test keeps the places that it saw itself. One that is new or renamed gets the longest list.
+        """
+        places: list[Place] = []
+        for pin in filter(None, (self.pin_for(name, root) for name in references if not self.where)):
+            alike = [each for each in self.pins if each.stands_for == pin.stands_for]
+            own = [each for each in alike if f"{test.partition('[')[0]}::".startswith(f"{each.test}::")]
+            places += max(own or alike, key=lambda each: len(each.places)).places
+        return places
 
     def verify(self) -> None:
         """Raise unless the artifact and its references are the ones that were recorded."""
@@ -135,6 +156,8 @@ class Defect:
     folder: Path
     description: str = ""
     taste: bool = False
+    about: Literal["", "bytes"] = ""
+    """`bytes` if the fault is in how a file is saved, and not in its content."""
     sources: tuple[str, ...] = ()
     artifacts: list[Artifact] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
@@ -146,6 +169,11 @@ class Defect:
     @cached_property
     def rejections(self) -> list[str]:
         return sorted({key for artifact in self.artifacts for key in artifact.rejections})
+
+    @property
+    def outdated(self) -> list[Artifact]:
+        """The accepted artifacts that were good once, and have been retired."""
+        return [a for a in self.artifacts if a.role == "accepted" and a.retired and not a.retired.mistake]
 
     @property
     def tripped(self) -> bool:
@@ -180,9 +208,9 @@ class Defect:
                         f"{other.path} and {artifact.path} have the same bytes, so one file is both rejected "
                         "and accepted. Retire the wrong one with `redfirst retire`."
                     )
-            for pin in {pin for artifact in self.live() for pin in artifact.pins}:
+            for pin in {pin for artifact in self.live() for pin in artifact.pins + artifact.pictures}:
                 if storage.digest(pin.path) != pin.sha256 and pin.sha256:
-                    return f"The pinned reference {pin.path} has changed. Restore it from version control."
+                    return f"The stored file {pin.path} has changed. Restore it from version control."
         except CorpusError as error:
             return str(error)
         return ""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
@@ -72,12 +72,14 @@ def add(
         return Added(read_artifact(defect, role, path, path.with_name(stored + RECORD_SUFFIX)), True, before)
 
 
-def retire(corpus: Corpus, defect_name: str, name: str, reason: str, *, mistake: bool = False) -> Artifact:
+def retire(
+    corpus: Corpus, defect_name: str, name: str, reason: str, *, mistake: bool = False, approved: bool = False
+) -> Artifact:
     with editing(corpus) as editor:
         artifact = editor.corpus.defect(defect_name).artifact(name)
         if artifact.retired and (artifact.retired.mistake or not mistake):
             raise CorpusError(f"{artifact.name} is already retired: {artifact.retired.reason}")
-        remark = {"reason": reason, "date": _today()} | ({"mistake": True} if mistake else {})
+        remark = _filled({"reason": reason, "date": _today(), "mistake": mistake, "approved": approved})
         editor.amend(artifact, {"retired": remark})
     return artifact
 
@@ -88,19 +90,70 @@ def mark_escape(corpus: Corpus, artifact: Artifact) -> None:
         editor.amend(defect.artifact(f"rejected/{artifact.name}"), {"escape": len(defect.rejections)})
 
 
-def pin(corpus: Corpus, defect_name: str, references: Mapping[Artifact, Mapping[str, Path]]) -> None:
-    """Store references with artifacts. For each, the keys are the paths that the references stand for."""
-    hashes = {path: storage.digest(path) for each in references.values() for path in each.values()}
+class NewPin(NamedTuple):
+    """A counterpart that is to be stored. The other fields are those of `Pin`."""
+
+    source: Path
+    stands_for: str = ""
+    places: Sequence[Place] = ()
+    test: str = ""
+
+
+def pin(
+    corpus: Corpus,
+    defect_name: str,
+    pins: Mapping[Artifact, Sequence[NewPin]],
+    *,
+    where: str = "",
+    replace: str | None = None,
+) -> None:
+    """Store counterparts with artifacts. With `replace`, a reason, the earlier ones go on record."""
     with editing(corpus) as editor:
-        folder = editor.corpus.defect(defect_name).folder / "references"
-        names = {path: stored_name(path, sha256, is_folder=path.is_dir()) for path, sha256 in hashes.items()}
-        for path, name in names.items():
-            if not (folder / name).exists():
-                editor.store(path, folder / name, hashes[path])
-        for artifact, each in references.items():
-            pins = [{"for": key, "file": names[path], "sha256": hashes[path]} for key, path in each.items()]
-            earlier = _listed(editor.fields(artifact), "references")
-            editor.amend(artifact, {"references": earlier + pins})
+        folder = _subfolder(editor.corpus.defect(defect_name), "references")
+        kept = {new.source: editor.keep(new.source, folder) for each in pins.values() for new in each}
+        for artifact, each in pins.items():
+            fields = editor.fields(artifact)
+            earlier, undone = _listed(fields, "references"), _listed(fields, "unpinned")
+            if replace is not None and (each or not where):
+                remark = {"reason": replace, "date": _today()}
+                earlier, undone = [], undone + [{**old, **remark} for old in earlier]
+            added = [_filled({"for": new.stands_for, **kept[new.source], **_place_keys(new)}) for new in each]
+            changes = {"references": earlier + added, "unpinned": undone}
+            editor.amend(
+                artifact, changes | ({"where": where} if where and artifact.role == "rejected" else {})
+            )
+
+
+def _place_keys(new: NewPin) -> dict[str, object]:
+    places = [
+        _filled({"chars": each.chars, "box": ",".join(map(str, each.box or ())), "page": each.page})
+        for each in new.places
+    ]
+    return {"test": new.test, "places": places} if places else {}
+
+
+def _filled(keys: Mapping[str, object]) -> dict[str, object]:
+    return {key: value for key, value in keys.items() if value}
+
+
+def add_picture(corpus: Corpus, artifact: Artifact, source: Path) -> None:
+    with editing(corpus) as editor:
+        kept = editor.keep(source, _subfolder(editor.corpus.defect(artifact.defect), "pictures"))
+        if kept not in (pictures := _listed(editor.fields(artifact), "pictures")):
+            editor.amend(artifact, {"pictures": [*pictures, kept]})
+
+
+def keep_reference(corpus: Corpus, defect: Defect, source: Path) -> str:
+    """Store a reference that is about to be replaced, and give its name in the defect's references/."""
+    with editing(corpus) as editor:
+        return editor.keep(source, _subfolder(defect, "references"))["file"]
+
+
+def move(corpus: Corpus, artifact: Artifact, old: str, new: str) -> None:
+    """Say that a path in recorded code is `new` today."""
+    with editing(corpus) as editor:
+        moved = _listed(editor.fields(artifact), "moved")
+        editor.amend(artifact, {"moved": [*moved, {"from": old, "to": new}]})
 
 
 def decide(corpus: Corpus, defect: Defect, kind: str, fields: Mapping[str, object]) -> Path:

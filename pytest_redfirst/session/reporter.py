@@ -149,8 +149,14 @@ class Reporter:
         """Leave the note that `reject` and the agents' hooks read."""
         notes: dict[str, last_run.DefectNote] = {}
         for gate in report["gates"]:
+            compared = sorted({name for each in gate["artifacts"] for name in each["references"]})
             notes.setdefault(gate["defect"], {"candidates": []})["candidates"] += [
-                {"test": case["id"], "path": case["path"], "sha256": case["sha256"]}
+                {
+                    "test": case["id"],
+                    "path": case["path"],
+                    "sha256": case["sha256"],
+                    "references": case["references"] or compared,
+                }
                 for case in gate["cases"]
                 if case["sha256"]
             ]

@@ -20,7 +20,17 @@ def abstainers(trials: Trials) -> set[str]:
 
 def is_caught(trials: Iterable[Trial]) -> bool:
     """Whether the cases that have run on a rejected artifact are enough to catch it."""
-    return any(trial["outcome"] == "red" for trial in trials)
+    reds = [trial for trial in trials if trial["outcome"] == "red"]
+    return bool(reds) and not _unseen(reds)
+
+
+def _unseen(reds: Sequence[Trial]) -> list[str]:
+    """The recorded places that none of the red cases touched."""
+    return (
+        [place for place in reds[0]["unseen"] if all(place in each["unseen"] for each in reds)]
+        if reds
+        else []
+    )
 
 
 def results(trials: Trials, borrowed: Collection[str] = ()) -> list[ArtifactResult]:
@@ -38,6 +48,11 @@ def results(trials: Trials, borrowed: Collection[str] = ()) -> list[ArtifactResu
         if heard:
             _, deciding = max(heard.items(), key=lambda each: _weight(each[1], artifact, each[0] in borrowed))
             red_cases = [case for case, trial in heard.items() if trial["outcome"] == "red"]
+            if deciding["outcome"] == "red" and (unseen := _unseen([heard[case] for case in red_cases])):
+                message = (
+                    f"no finding touches {unseen[0]} any more, where it differs from its pinned reference"
+                )
+                deciding = {**deciding, "outcome": "green", "message": message}
             references = (reference for trial in heard.values() for reference in trial["references"])
             outcomes.append(
                 {

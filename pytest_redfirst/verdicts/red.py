@@ -3,22 +3,42 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from ..corpus.place import Place
+from ..corpus.place import EVERYWHERE, Place
 from ..corpus.records import Artifact
 from ..measurement import Finding
 
+NO_PLACE = "it differs in size or all over, which says nothing of any one place"
+
+
+def places_of(findings: Sequence[Finding]) -> list[Place]:
+    """On a page that has another size, or differs all over, nothing is at a place that can be compared."""
+    unlike = {finding.page for finding in findings if finding.everywhere}
+    found = (Place(each.chars.strip(), each.box, each.page) for each in findings if each.page not in unlike)
+    return list(dict.fromkeys(place for place in found if place.chars or place.box))
+
+
+def untouched(places: Iterable[Place], findings: Sequence[Finding]) -> list[Place]:
+    """The places at which nothing was found. A check that reports no places is taken to see them all."""
+    found = places_of(findings)
+    return [place for place in places if found and not any(map(place.touches, found))]
+
 
 def other_reason(
-    artifact: Artifact, message: str, findings: Sequence[Finding], match: re.Pattern[str] | None
+    artifact: Artifact,
+    message: str,
+    findings: Sequence[Finding],
+    match: re.Pattern[str] | None,
+    compared: bool,
 ) -> str:
-    """Why the failure is not about the defect. Empty if it may be."""
+    """Why the failure is not about the defect. Empty if it may be. `compared` is with a reference."""
     if match and not match.search(message):
         return f"the failure does not match {match.pattern!r}"
-    placed = [finding for finding in findings if finding.chars or finding.box]
-    if artifact.where and placed:
-        place = Place.parse(artifact.where)
-        if not any(place.is_touched_by(finding.chars, finding.box) for finding in placed):
-            return f"no finding touches {artifact.where}"
+    if artifact.where == EVERYWHERE:
+        return ""
+    if compared and any(finding.everywhere for finding in findings) and not places_of(findings):
+        return NO_PLACE
+    if artifact.where and untouched([Place.parse(artifact.where)], findings):
+        return f"no finding touches {artifact.where}"
     return ""

@@ -4,25 +4,27 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ..corpus.records import Artifact
+from ..corpus.records import Artifact, Defect
 from .results import Trial
 
 
 class Vouching:
     """Follows one proof, to learn which of today's references an accepted artifact has matched.
 
-    A red counts if the reference was the artifact's own pin, or if an accepted artifact vouches for it.
+    A red counts if the reference was the artifact's own pin, or if an accepted artifact vouches for it. That
+    lasts only until one is retired: a later accepted file may be a redesign that still has the defect.
     """
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, defect: Defect, root: Path) -> None:
         self._root = root
+        self._may_vouch = not defect.outdated
         self._vouched: set[tuple[str, str]] = set()
 
     def judged(self, trial: Trial, case: str, artifact: Artifact) -> Trial:
         for reference in trial["references"]:
             pin = artifact.pin_for(reference, self._root)
             if artifact.role == "accepted":
-                if not pin or pin.equals(self._root / reference):
+                if self._may_vouch and (not pin or pin.equals(self._root / reference)):
                     self._vouched.add((case, reference))
             elif trial["outcome"] == "red" and not pin and (case, reference) not in self._vouched:
                 message = f"differs from {reference or 'the reference'}, which is not pinned"

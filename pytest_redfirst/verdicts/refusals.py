@@ -8,8 +8,17 @@ from ..corpus.names import did_you_mean
 from ..corpus.records import Artifact
 from ..shell import command
 from ..text import inert
+from .red import NO_PLACE
 from .results import ArtifactResult, Judgement, Verdict, closest
 
+ABOUT_BYTES = (
+    "Is the defect in the file itself: its size, encoding, line ends, names or metadata? Only then put "
+    "`about: bytes` in its defect.yaml."
+)
+_HAS_IT_TOO = (
+    "Does the reference have the defect too? Then mend the build, and make the mended one the reference."
+)
+_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")
 _NAMED = 3
 
 
@@ -30,22 +39,47 @@ def error(defect: str, errors: Sequence[ArtifactResult]) -> Verdict:
 def too_strict(defect: str, failed: Sequence[ArtifactResult]) -> Verdict:
     retire = command("redfirst", "retire", defect, failed[0]["name"], "--reason", "...")
     advice = f"Make the check pass on what was accepted. If that artifact is no longer good:\n  {retire}"
-    if failed[0]["references"]:
-        advice += (
-            f"\nBefore a reference changes, keep the old one with:\n  {command('redfirst', 'pin', defect)}"
+    if references := [name for name in failed[0]["references"] if name]:
+        advice = (
+            f"Make the check pass on what was accepted. Was {references[0]} overwritten with a new design? "
+            "Then put the old file back and run again. The failure names the command that approves the new "
+            "one."
         )
     return Verdict("too-strict", _listed("The gate fails on an accepted artifact.", failed), advice)
 
 
 def blind(defect: str, missed: Sequence[ArtifactResult], faces: str) -> Verdict:
+    headline = "The gate passes a rejected artifact, so its green would prove nothing."
     advice = "Make the test fail on that code: assert on a case that it gets wrong."
-    if faces == "files":
+    if missed[0]["red_cases"]:
+        headline = "The gate no longer sees a place that may be the complaint."
+        advice = (
+            "Let the check see that place again. Is the complaint at another of the places? Then name that "
+            f"one with --where to `{command('redfirst', 'pin', defect)}`, which lists them."
+        )
+    elif faces == "files":
         advice = (
             "Make the check fail on it: measure the defect itself, or tighten the limit. For a font or "
             f"picture, have one written:\n  {command('redfirst', 'suggest', defect)}"
         )
-    headline = "The gate passes a rejected artifact, so its green would prove nothing."
+        if missed[0]["references"]:
+            advice += f"\n{_HAS_IT_TOO}"
     return Verdict("blind", _listed(headline, missed), advice)
+
+
+def knows_the_file(evidence: str) -> Verdict:
+    return broken(
+        f"The gate {evidence}, with the same content in other bytes. So it knows the file, by a hash, a size "
+        "or a version, and not the fault.",
+        f"Assert on what the file shows. To compare with an approved file, use reference(). {ABOUT_BYTES}",
+    )
+
+
+def offer_to_approve(references: Sequence[str]) -> str:
+    if not (files := [name for name in references if name]):
+        return ""
+    approve = command("redfirst", "approve", *files, "--reason", "...")
+    return f"Mend the candidate. If the change is meant, a person looks at it and then runs:\n  {approve}"
 
 
 def empty(
@@ -145,10 +179,19 @@ def _mend(defect: str, error: ArtifactResult) -> str:
     debug = command("pytest", f"--redfirst-debug={error['name']}")
     match error["cause"]:
         case "unpinned":
+            pin = command("redfirst", "pin", defect)
+            return f"{_HAS_IT_TOO} Once it is free of the defect, store it with the artifact:\n  {pin}"
+        case "other-reason" if NO_PLACE in error["message"]:
             return (
-                f"Store today's reference with it:\n  {command('redfirst', 'pin', defect)}\n"
-                f"or record a good artifact:\n  {command('redfirst', 'accept', defect, 'PATH')}"
+                f"{_is_it_a_picture(error)} Or is the size, or the whole look, the complaint itself? Then "
+                f"say so with --where all to `{command('redfirst', 'pin', defect)}`."
             )
+        case "other-reason" if error["references"] and "no finding touches" in error["message"]:
+            return (
+                f"Let the check see that place. {_HAS_IT_TOO} If a wrong one is pinned, `pin` has --replace."
+            )
+        case "crash" if error["role"] == "rejected" and error["name"].endswith(_PICTURE_SUFFIXES):
+            return f"{_is_it_a_picture(error)} Otherwise mend the test. To see that run:\n  {debug}"
         case "untaken":
             return "Have the test take that fixture, or name one that it does take with fixture=."
         case "control":
@@ -165,6 +208,13 @@ def _mend(defect: str, error: ArtifactResult) -> str:
                 f"Mend the test, or name the exception in raises= if it is the defect. To see it:\n  {debug}"
             )
     return f"Mend the test. To see that run:\n  {debug}"
+
+
+def _is_it_a_picture(error: ArtifactResult) -> str:
+    return (
+        "Is the artifact only a crop or a screenshot of the build, as --picture keeps one? Then give the "
+        f"faulty build itself to `redfirst reject`, with --replaces {error['name']}."
+    )
 
 
 def _listed(headline: str, outcomes: Sequence[ArtifactResult]) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
-from ..measurement import Measurement
+from ..measurement import Finding, Measurement
 
 Outcome = Literal["red", "green", "error"]
 Cause = Literal[
@@ -52,6 +52,8 @@ class Trial(Judgement):
     """Equal, within a process, for reds that came from the same lines."""
     raised: str
     """The type of an exception from the test's call that was no assertion of the gate's own."""
+    unseen: list[str]
+    """The places recorded with the artifact's pins that no finding touched."""
     has_baseline: bool
     """Whether a snapshot plugin compared something."""
 
@@ -116,6 +118,7 @@ def error_trial(cause: Cause, message: str) -> Trial:
         "cause": cause,
         "site": 0,
         "raised": "",
+        "unseen": [],
         "has_baseline": False,
     }
 
@@ -123,6 +126,10 @@ def error_trial(cause: Cause, message: str) -> Trial:
 def closest(measurements: Iterable[Mapping[str, Any]]) -> Measurement | None:
     """The measurement that decides: the one furthest past its limit, or else nearest to it."""
     return max((Measurement(**each) for each in measurements), key=lambda each: each.excess, default=None)
+
+
+def findings_of(seen: Observed) -> list[Finding]:
+    return [Finding(**{**each, "box": each.get("box") and tuple(each["box"])}) for each in seen["findings"]]
 
 
 def gate_failed(gate: GateResult) -> bool:

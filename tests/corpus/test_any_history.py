@@ -34,7 +34,7 @@ def apply(corpus, source, command, name, reason, number):
     elif artifact and command == "replace":
         writing.add(corpus, name, artifact.role, source, {"reason": reason, "replaces": artifact.name})
     elif artifact and command == "pin":
-        writing.pin(corpus, name, {artifact: {"reference.txt": source}})
+        writing.pin(corpus, name, {artifact: [writing.NewPin(source, "reference.txt")]})
     elif artifact and command == "waive":
         writing.decide(corpus, known, "waiver", {"reason": reason})
     elif artifact:

@@ -163,11 +163,11 @@ def test_a_module_is_one_gate_and_its_state_does_not_pass_between_artifacts(proj
         @pytest.fixture(scope="module")
         def seen(): return set()
         def test_teh(artifact, seen):
-            seen.add(artifact.read_text())
+            seen.add(artifact.read_text().strip())
             assert "teh" not in seen
         class TestMore:
             def test_recieve(self, artifact, seen):
-                seen.add(artifact.read_text())
+                seen.add(artifact.read_text().strip())
                 assert "recieve" not in seen
     """)
     run = project.pytest()

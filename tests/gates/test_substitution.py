@@ -49,7 +49,7 @@ def test_dependents_are_rebuilt_and_the_real_value_is_built_once(project, scope,
     project.tests(SUITE.format(scope=scope, asked=asked, page=page))
     run = project.pytest()
     assert (run.verdicts, run.outcomes) == ([("proven", "passed")], {"passed": 3})
-    log = (project.root / "log").read_text().splitlines()
+    log = [event.strip() for event in (project.root / "log").read_text().splitlines()]
     built_from = [event for event in log if event in ("fine", "teh", "recieve")]
     assert built_from == ["fine", "teh", "recieve", "teh", "fine"]
     assert log.count("built") == log.count("torn down") == (3 if scope == "function" else 1)

@@ -91,7 +91,7 @@ def test_raises_makes_an_exception_red_but_never_one_of_ours(project):
         @red_first("typo", candidate="build/page.txt", raises=KeyError)
         def test_key(artifact): {"the end": 1}[artifact.read_text()]
 
-        @red_first("typo", candidate="build/page.txt", raises=Exception)
+        @red_first("typo", candidate="build/page.txt", raises=ValueError)
         def test_unmeasurable(artifact):
             assert_within(float("nan") if "teh" in artifact.read_text() else 0, at_most=1)
     """)

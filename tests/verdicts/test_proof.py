@@ -1,5 +1,6 @@
 """A gate is proven only if it is red on every rejected artifact and green on every accepted one."""
 
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -10,6 +11,7 @@ from pytest_redfirst import red_first
 from pytest_redfirst.corpus.records import Artifact, Defect
 from pytest_redfirst.runner.collect.options import Options
 from pytest_redfirst.runner.execute.prover import ProofRequest, Prover
+from pytest_redfirst.runner.execute.retry import Retry
 from pytest_redfirst.verdicts.results import error_trial
 
 pytestmark = red_first("unearned-proof", together=True)
@@ -53,8 +55,13 @@ def prove(table, selected, *, reports_once=False):
         pairs = [TRIALS[each] for each in did]
         return [{**error_trial(cause, ""), "outcome": outcome} for outcome, cause in pairs]
 
-    prover = Prover(None, SimpleNamespace(find=lambda _: defect, root=Path()), None)
-    return prover.prove(ProofRequest("gate", "gate", Options("d"), "files", cases, lambda: cases, run), None)
+    prover = Prover(None, SimpleNamespace(find=lambda _: defect, defect=lambda _: defect, root=Path()), None)
+    request = ProofRequest("gate", "gate", Options("d"), "files", cases, lambda: cases, run)
+    result = prover.prove(request, None)
+    if result.verdict.proof != "proven":
+        return result
+    retried = Retry(request, result, None).of_the_rejected(None, anew=False)
+    return replace(result, verdict=retried or result.verdict)
 
 
 def is_green_on_the_accepted(table, case):

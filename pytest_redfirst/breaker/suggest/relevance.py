@@ -29,7 +29,10 @@ def is_about_the_complaint(proposal: Proposal, red: Observation, defect: Defect,
     with_a_place = [each for each in defect.live("rejected") if each.where]
     placed = any(finding.chars or finding.box for finding in red.findings)
     if with_a_place and placed:
-        return any(not other_reason(each, red.message, red.findings, None) for each in with_a_place)
+        return any(
+            not other_reason(each, red.message, red.findings, None, bool(red.compares))
+            for each in with_a_place
+        )
     if proposal.about:
         found = "".join(finding.chars for finding in red.findings)
         return is_named(proposal.about, complaint) and _agrees_on_characters(found, complaint, defect)

@@ -77,6 +77,11 @@ def _exceptions(raises: Any) -> tuple[type[BaseException], ...]:
     kinds = tuple(raises) if isinstance(raises, tuple | list) else (raises,)
     if not all(isinstance(kind, type) and issubclass(kind, BaseException) for kind in kinds):
         raise GateError(f"raises= must be an exception class or a tuple of them, not {raises!r}.")
+    if broad := next((kind for kind in kinds if issubclass(Exception, kind)), None):
+        raise GateError(
+            f"raises={broad.__name__} would count any crash as the defect. Name the exception that the "
+            "defect raises. Old code that is recorded with its fix needs no raises= at all."
+        )
     return kinds
 
 

@@ -12,6 +12,7 @@ from typing import Any
 
 import pytest
 
+from ... import content
 from ...corpus import storage
 from ...corpus.last_run import KEPT
 from ...corpus.names import stored_name, suffix_of
@@ -53,7 +54,7 @@ class Candidate:
 
     @classmethod
     def of_value(cls, value: Any, test: pytest.Item, recorded: Sequence[Artifact]) -> Candidate | None:
-        """Bytes, text, a Pillow image or a matplotlib figure, in the format of the recorded artifacts."""
+        """Bytes, text, a Pillow image, a figure or a TTFont, in the format of the recorded artifacts."""
         suffix = suffix_of(recorded[-1].name).lower() if recorded else ""
         buffer = io.BytesIO()
         if isinstance(value, bytes | bytearray | memoryview):
@@ -70,6 +71,10 @@ class Candidate:
             exif = {"exif": value.info["exif"]} if "exif" in value.info else {}
             value.save(buffer, format=suffix[1:], **exif)
             data = buffer.getvalue()
+        elif _is_a(value, "fontTools.ttLib.ttFont.TTFont"):
+            from ...glyphs.opentype.fontfile import read
+
+            suffix = suffix_for(data := read(value))
         else:
             return None
         # Named for its parameters, so that once recorded it is found by only="{page}-*".
@@ -78,6 +83,11 @@ class Candidate:
 
     def copy_to(self, scratch: Scratch) -> Path:
         return scratch.copy(self.path or self.data or b"", suffix_of(self.name))
+
+    def read(self) -> content.Content | None:
+        """As it was when it was noted. A folder has none."""
+        file = self.copy or self.path
+        return content.Content(self.data) if self.data is not None else content.of(file) if file else None
 
     def shown_path(self, corpus: Corpus) -> str:
         if self.data is not None:

@@ -1,20 +1,26 @@
-"""The checks that follow a candidate's run. They are the same for a marker and for a call of `gate`."""
+"""The checks around a candidate's run. They are the same for a marker and for a call of `gate`."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
-from ...errors import GateError
+from ... import content
+from ...corpus.reading import Corpus
+from ...corpus.records import Artifact
+from ...errors import CannotMeasure, GateError
 from ...verdicts import candidate as rules
 from ...verdicts import refusals
 from ...verdicts.results import Trial, Verdict
 from .candidates import Candidate
 from .prover import ProofRequest, ProofResult, ProvableCase
+from .retry import Retry
+from .scratch import Scratch
 
 
 class Judged(NamedTuple):
-    """A candidate that one case of a proven gate has just run on."""
+    """One case of a proven gate, which has just run on its candidate."""
 
     request: ProofRequest[Any]
     proof: ProofResult
@@ -33,31 +39,97 @@ class Objection(NamedTuple):
 
 
 class Controls:
-    """Makes sure that a green on the candidate and the reds on the artifacts came from their content.
+    """Makes sure that a green on the candidate, and the reds on the artifacts, came from their content.
 
-    Artifacts arrive as neutral copies while the candidate runs in place, so a gate could tell them apart by
-    name. An accepted artifact rules that out. Where there is none, a copy of the passing candidate is the
-    control: each case that the proof rests on must pass it, once.
+    - The candidate must not be a rejected artifact saved again, nor lack the letters that a red was about.
+    - Each assertion that was red is tried again, once for each gate, on the rejected content saved anew. That
+      exposes a gate that knows a hash, a size or a version, and one that reports each fault only once.
+    - Artifacts arrive as neutral copies while the candidate runs in place, so a gate could tell them apart by
+      name. Where no accepted artifact rules that out, a copy of the passing candidate must pass too.
     """
 
-    def __init__(self) -> None:
-        self._controlled: set[tuple[str, str]] = set()
-        self.verdicts: dict[str, Verdict] = {}
+    def __init__(self, corpus: Corpus, scratch: Scratch) -> None:
+        self._corpus, self._scratch = corpus, scratch
+        self._retried: dict[str, int | None] = {}
+        """For each gate whose reds were tried again, the hash of the candidate that was known by then."""
+        self._retried_after: set[str] = set()
+        self._passed_a_copy: set[tuple[str, str]] = set()
+        self._verdicts: dict[str, Verdict] = {}
         """By a gate's key, what was found against it. That holds for its later tests too."""
 
+    def not_the_product(self, candidate: Candidate | None, proof: ProofResult) -> Verdict | None:
+        """This goes ahead of any other verdict, since no advice helps a gate on the wrong file."""
+        if not (candidate and candidate.path and proof.outcomes):
+            return None
+        names = {name for outcome in proof.outcomes for name in outcome["references"] if name}
+        references = [(self._corpus.root / name).resolve() for name in names]
+        return rules.not_the_product(candidate.path.resolve(), self._corpus.folder.resolve(), references)
+
+    def before(
+        self, request: ProofRequest[Any], proof: ProofResult, today: content.Content | None
+    ) -> Verdict | None:
+        """Try the reds again. `today` is the candidate, if it can be had before the test runs."""
+        if proof.verdict.proof == "proven" and request.faces == "files" and request.key not in self._retried:
+            self._retried[request.key] = hash(today.data) if today else None
+            try:
+                retry = Retry(request, proof, self._scratch)
+                verdict = retry.of_the_rejected(today, anew=not self._is_about_bytes(request))
+            except GateError as error:
+                verdict = refusals.broken(str(error))
+            if verdict:
+                self._verdicts[request.key] = verdict
+        return self._verdicts.get(request.key)
+
     def objection(self, judged: Judged) -> Objection:
-        if fault := rules.same_as_rejected(judged.candidate.sha256, judged.proof.faced):
+        candidate, is_about_bytes = judged.candidate, self._is_about_bytes(judged.request)
+        today = None if is_about_bytes or not judged.has_passed else candidate.read()
+        if (fault := self._fault(judged, candidate, today, is_about_bytes)) or not judged.has_passed:
             return Objection(fault)
         try:
-            verdict = self._against_the_gate(judged) if judged.has_passed else None
+            verdict = self._on_a_copy(judged, candidate) or (
+                self._retry_after(judged, today) if today else None
+            )
         except GateError as error:
             return Objection(str(error))
         if verdict:
-            self.verdicts[judged.request.key] = verdict
+            self._verdicts[judged.request.key] = verdict
         return Objection(verdict=verdict)
 
-    def _against_the_gate(self, judged: Judged) -> Verdict | None:
-        request, proof, passed, candidate = judged[:4]
+    def _is_about_bytes(self, request: ProofRequest[Any]) -> bool:
+        return self._corpus.defect(request.options.defect).about == "bytes"
+
+    def _retry_after(self, judged: Judged, today: content.Content) -> Verdict | None:
+        request = judged.request
+        # The tests of a class may hand their work on, so no trial may come between them.
+        is_midway = (
+            request.options.together and judged.case is not [c for c in request.cases if c.selected][-1]
+        )
+        retry = Retry(request, judged.proof, self._scratch)
+        if is_midway or request.key in self._retried_after or not retry.is_in_doubt(today):
+            return None
+        self._retried_after.add(request.key)
+        was_known = self._retried.get(request.key) == hash(today.data)
+        return (None if was_known else retry.of_the_rejected(today)) or retry.of_the_candidate(today)
+
+    def _fault(
+        self, judged: Judged, candidate: Candidate, today: content.Content | None, is_about_bytes: bool
+    ) -> str:
+        rejected = {each.name: each for each in judged.proof.faced if each.role == "rejected"}
+        for artifact in rejected.values():
+            if artifact.sha256 == candidate.sha256:
+                return rules.same_as_rejected(artifact, has_its_bytes=True)
+        if not judged.has_passed:
+            return ""
+        folder = candidate.copy if candidate.is_folder and not is_about_bytes else None
+        for artifact in rejected.values():
+            if (today and today == content.of(artifact.path)) or (
+                folder and content.same(folder, artifact.path)
+            ):
+                return rules.same_as_rejected(artifact, has_its_bytes=False)
+        return _lost_letters(today.data, rejected, judged.proof) if today and today.kind == "fonts" else ""
+
+    def _on_a_copy(self, judged: Judged, candidate: Candidate) -> Verdict | None:
+        request, proof, passed = judged[:3]
         if not request.options.load and (verdict := rules.other_kind(candidate.is_folder, proof.faced)):
             return verdict
         if proof.has_accepted(passed) or candidate.copy is None:
@@ -65,11 +137,11 @@ class Controls:
         reds = (each["red_cases"] for each in proof.outcomes)
         lenders = {cases[0] for cases in reds if cases and passed.id not in cases and candidate.path}
         for case in [passed, *(case for case in request.cases if case.id in lenders)]:
-            if (request.key, case.id) in self._controlled or proof.has_accepted(case):
+            if (request.key, case.id) in self._passed_a_copy or proof.has_accepted(case):
                 continue
             [trial] = request.run([case], None, candidate.copy)
             if trial["outcome"] == "green" or trial["cause"] == "untaken":
-                self._controlled.add((request.key, case.id))
+                self._passed_a_copy.add((request.key, case.id))
             elif candidate.path is None:
                 if trial["outcome"] == "red":
                     return refusals.unfaithful_load("The candidate fails when it comes through load=.")
@@ -78,3 +150,16 @@ class Controls:
             elif verdict := judged.other_case_fails(case, trial):
                 return verdict
         return None
+
+
+def _lost_letters(font: bytes, rejected: Mapping[str, Artifact], proof: ProofResult) -> str:
+    from ...content.fonts import drawn
+
+    for result in proof.outcomes:
+        artifact = rejected.get(result["name"])
+        if artifact and (chars := rules.red_about(artifact, result)):
+            with suppress(CannotMeasure):
+                missing = "".join(set(chars) - drawn(font, chars))
+                if missing and (gone := drawn(artifact.path.read_bytes(), missing)):
+                    return rules.lacks(gone, artifact)
+    return ""

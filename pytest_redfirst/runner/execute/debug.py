@@ -10,7 +10,7 @@ import pytest
 from ...corpus.names import folded
 from ...corpus.records import Artifact
 from ...errors import CorpusError
-from .held_test import HeldTest, refuse
+from .holding import HeldTest, refuse
 from .markers import MarkerProofs, MarkerRun
 
 

@@ -15,7 +15,7 @@ from ..compat import internals
 from . import debug
 from .controls import Controls
 from .gate_fixture import Gate, GateCalls
-from .held_test import HeldTest
+from .holding import HeldTest
 from .markers import MarkerProofs, MarkerRun, NewCodeTrials
 from .prover import ProofStrategy
 from .trials import TrialRunner
@@ -44,7 +44,7 @@ class Engine:
         self._runner = TrialRunner(config, self._corpus)
         every_gate = list(dict.fromkeys(gate for gates in self._gates.values() for gate in gates))
         self._proofs = MarkerProofs(self._runner, strategy, every_gate, code)
-        self._controls = Controls()
+        self._controls = Controls(self._corpus, self._runner.scratch)
         self.held: HeldTest | None = None
         self._markers: list[MarkerRun] = []
         self._calls: GateCalls | None = None
@@ -112,6 +112,8 @@ class Engine:
                 # `reject` and `approve` ask what the candidate was, even of a gate that is refused.
                 marker.note_candidate()
                 marker.run.outcome, marker.run.fault = "not-run", ""
+            run = marker.run
+            run.later_verdict = self._controls.not_the_product(run.candidate, run.proof) or run.later_verdict
         held.gates[:0] = [marker.run for marker in self._markers if not marker.is_ordinary]
         if self._calls:
             self._calls.conclude(outcome)

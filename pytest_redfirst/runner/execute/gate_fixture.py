@@ -25,7 +25,7 @@ from ..compat.exceptions import message_of
 from . import debug
 from .candidates import Candidate
 from .controls import Controls, Judged
-from .held_test import GateRun, HeldTest, refuse
+from .holding import GateRun, HeldTest, refuse
 from .prover import ProofRequest, ProofResult, ProofStrategy
 from .recorder import observed, require_true
 from .scratch import without_folders
@@ -150,6 +150,9 @@ class GateCalls:
         candidate_first = self._runner.adapters.are_updating
         failure = self._judge(run, candidate, check) if candidate_first else None
         run.proof = self.strategy.prove(request, self._test)
+        run.later_verdict = self._controls.not_the_product(candidate, run.proof) or self._controls.before(
+            request, run.proof, candidate.read()
+        )
         if is_ordinary := self._test.nodeid in run.proof.ordinary:
             self._held.gates.remove(run)
         elif run.is_refused:
@@ -158,15 +161,16 @@ class GateCalls:
             failure = self._judge(run, candidate, check)
         if failure:
             raise failure
-        if run.verdict.proof != "proven" or is_ordinary:
-            return
-        if candidate.path and candidate.sha256 and candidate.path.exists():
-            candidate.copy = candidate.path
-        judged = Judged(request, run.proof, request.cases[0], candidate, has_passed=True)
-        run.fault, run.later_verdict = self._controls.objection(judged)
-        if run.fault or run.later_verdict:
-            run.observed = None
-            refuse(run.fault or run.refusal())
+        if run.verdict.proof == "proven" and not is_ordinary:
+            if candidate.path and candidate.sha256 and candidate.path.exists():
+                candidate.copy = candidate.path
+            judged = Judged(request, run.proof, request.cases[0], candidate, has_passed=True)
+            fault, run.later_verdict = self._controls.objection(judged)
+            if run.later_verdict:
+                refuse(run.refusal())
+            if fault:
+                run.fault, run.observed = fault, None
+                refuse(fault)
 
     def conclude(self, outcome: str) -> None:
         """A test that asks for `gate` and never calls it has proven nothing."""

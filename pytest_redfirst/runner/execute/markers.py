@@ -10,8 +10,9 @@ from typing import Literal, Protocol
 
 import pytest
 
+from ... import content
 from ...corpus.records import Artifact
-from ...errors import CorpusError, GateError
+from ...errors import GateError, RedfirstError
 from ...verdicts import refusals
 from ...verdicts.candidate import other_type
 from ...verdicts.results import Trial, Verdict
@@ -21,7 +22,7 @@ from ..collect.options import filled
 from ..compat import internals
 from .candidates import Candidate
 from .controls import Controls, Judged
-from .held_test import GateRun
+from .holding import GateRun
 from .prover import ProofRequest, ProofResult, ProofStrategy
 from .trials import TrialRunner
 
@@ -91,7 +92,17 @@ class MarkerRun:
                 self.run.proof = ProofResult(refusals.broken(fault))
             else:
                 self.run.proof = self._proofs.result(self.gate, self._item)
-                self.run.later_verdict = self._controls.verdicts.get(self.gate.key)
+                request = self._proofs.request(self.gate)
+                self.run.later_verdict = self._controls.before(
+                    request, self.run.proof, self._built_candidate()
+                )
+
+    def _built_candidate(self) -> content.Content | None:
+        """The file that `candidate=` names, if it is there before any fixture has run."""
+        try:
+            return content.of(self.candidate_path()) if self.gate.candidate else None
+        except GateError:
+            return None
 
     @property
     def is_ordinary(self) -> bool:
@@ -142,7 +153,7 @@ class MarkerRun:
                 is_exact = path or isinstance(value, str | bytes)
                 if run.candidate and run.candidate.sha256 and is_exact and not run.is_refused:
                     run.candidate.copy = run.candidate.copy_to(self._runner.scratch)
-        except (GateError, CorpusError) as error:
+        except RedfirstError as error:
             run.fault = "" if self.abstains else str(error)
 
     def _as_path(self, value: object) -> Path | None:

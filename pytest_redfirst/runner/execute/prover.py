@@ -73,8 +73,8 @@ class ProofResult:
     """The cases that `only=` leaves with no rejected artifact."""
     never_red: list[str] = field(default_factory=list)
     hidden: hidden.Tally | None = None
-    first_reds: dict[int, Artifact] = field(default_factory=dict)
-    """For the site of each assertion that was red, the first artifact that made it so."""
+    first_reds: dict[int, tuple[Artifact, Trial]] = field(default_factory=dict)
+    """For the site of each assertion that was red, the first artifact that made it so, and that trial."""
 
     def has_accepted(self, case: ProvableCase) -> bool:
         return any(artifact.role == "accepted" and case.faces(artifact) for artifact in self.faced)
@@ -122,10 +122,8 @@ class Prover:
         recorded = [artifact for artifact in recorded if any(case.faces(artifact) for case in cases)]
         # Code is run in batches, which show their own progress.
         progress = Progress(self._config, request.id, len(recorded)) if request.faces == "files" else None
-        vouching = Vouching(self._corpus.root)
+        vouching = Vouching(self._corpus.defect(request.options.defect), self._corpus.root)
         result = replace(_face(request, cases, recorded, vouching, progress), ordinary=ordinary)
-        if request.faces == "files" and result.verdict.proof == "proven":
-            result = replace(result, verdict=_red_only_once(request, result) or result.verdict)
         if not self._hidden or result.verdict.proof != "proven":
             return result
         try:
@@ -160,7 +158,7 @@ def _face(
     progress: Progress | None,
 ) -> ProofResult:
     trials: dict[Artifact, dict[str, Trial]] = {}
-    first_reds: dict[int, Artifact] = {}
+    first_reds: dict[int, tuple[Artifact, Trial]] = {}
 
     def run(group: Sequence[_Case], artifact: Artifact) -> bool:
         """True if all of them did as the artifact's role demands."""
@@ -168,7 +166,7 @@ def _face(
         for case, trial in zip(facing, request.run(facing, artifact, None) if facing else (), strict=True):
             trial = vouching.judged(trial, case.id, artifact) if trial["references"] else trial
             if trial["outcome"] == "red" and artifact.role == "rejected":
-                first_reds.setdefault(trial["site"], artifact)
+                first_reds.setdefault(trial["site"], (artifact, trial))
             trials.setdefault(artifact, {})[case.id] = trial
         wanted = "green" if artifact.role == "accepted" else "red"
         return all(trials[artifact][case.id]["outcome"] == wanted for case in facing)
@@ -201,16 +199,3 @@ def _face(
         verdict = Verdict("too-strict", "A deselected case fails on an accepted artifact.", "Run all cases.")
     never_red = [case.id for case in selected if case.id not in red | silent] if len(cases) > 1 else []
     return ProofResult(verdict, outcomes, list(ordered), silent, never_red=never_red, first_reds=first_reds)
-
-
-def _red_only_once(request: ProofRequest[_Case], result: ProofResult) -> Verdict | None:
-    """Reds are tried again. A check that reports each fault only once would pass the candidate's."""
-    red_on = {each["name"]: each["red_cases"] for each in result.outcomes if each["role"] == "rejected"}
-    for artifact in dict.fromkeys(result.first_reds.values()):
-        red = red_on[artifact.name]
-        heard = [case for case in request.cases if case.selected or case.id in red]
-        cases = [case for case in heard if case.faces(artifact) and case.id not in result.abstainers]
-        again = zip(cases, request.run(cases, artifact, None), strict=True)
-        if any(case.id in red and trial["outcome"] == "green" for case, trial in again):
-            return refusals.red_only_once(artifact.name)
-    return None

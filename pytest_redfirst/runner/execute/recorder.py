@@ -82,7 +82,9 @@ class Recorder:
         cause, message = self._error or ("", "\n".join(dict.fromkeys(self._failures)))
         if self._failures and self._rejected and not cause:
             findings, match = self.readings.findings, self._options.match
-            if reason := red.other_reason(self._rejected, message, findings, match):
+            if reason := red.other_reason(
+                self._rejected, message, findings, match, bool(self.readings.references)
+            ):
                 cause, message = "other-reason", f"{reason}: {message}"
         return {
             **observed(self.readings, message, self._corpus),
@@ -90,8 +92,16 @@ class Recorder:
             "cause": cause,
             "site": hash(tuple(self._lines)),
             "raised": self._raised if cause in ("", "crash", "other-reason") else "",
+            "unseen": self._unseen(),
             "has_baseline": self._has_baseline,
         }
+
+    def _unseen(self) -> list[str]:
+        if not (self._rejected and self._rejected.pins):
+            return []
+        names = [self._corpus.relative(path) if path else "" for path in self.readings.references]
+        places = self._rejected.places(names, self._corpus.root, self._test.nodeid if self._test else "")
+        return [str(place) for place in red.untouched(places, self.readings.findings)]
 
     def _is_the_gates_assertion(self, error: BaseException, frames: list[FrameType]) -> bool:
         return isinstance(error, AssertionError | pytest.fail.Exception) and not exceptions.is_a_librarys_own(
@@ -152,6 +162,7 @@ def observed(readings: Readings, message: str, corpus: Corpus) -> Observed:
         "findings": [
             {"message": str(f.message), "chars": str(f.chars)}
             | {"box": f.box and [int(each) for each in f.box], "page": f.page and int(f.page)}
+            | {"everywhere": bool(f.everywhere)}
             for f in readings.findings[:MOST_READINGS]
         ],
         "timeline": [

@@ -6,8 +6,8 @@ import json
 import re
 from textwrap import indent
 
-from ..corpus.kinds import FONT, IMAGE
-from ..corpus.records import Artifact
+from ...corpus.kinds import FONT, IMAGE
+from ...corpus.records import Artifact
 
 
 def starter_test(artifact: Artifact) -> str:

@@ -14,7 +14,7 @@ import pytest
 from ...corpus.reading import Corpus
 from ...measurement import Readings
 from ...verdicts import results
-from ...verdicts.refusals import failure_text
+from ...verdicts.refusals import failure_text, offer_to_approve
 from ...verdicts.results import FAILED_PROOFS, CaseResult, Observed, Verdict
 from .. import payload
 from ..compat import internals
@@ -152,6 +152,8 @@ class HeldTest:
         reasons = [gate.refusal() for gate in self.gates if gate.is_refused]
         if not self._is_excused:
             reasons += [gate.fault for gate in self.gates if gate.fault and not gate.is_refused]
+        if main and main.failed:
+            reasons += filter(None, map(self._offer, self.gates))
         reasons = list(dict.fromkeys(reasons))
         if main and main.failed and (main.when == "call" or not any(gate.defect for gate in self.gates)):
             said = " ".join(main.longreprtext.split())
@@ -162,6 +164,21 @@ class HeldTest:
             refusal = partial(refuse, "\n\n".join(reasons))
             self.overrule(refusal)
             self._tell_hooks(refusal)
+
+    def _offer(self, gate: GateRun) -> str:
+        """What to do about a candidate that a proven gate has found unlike its reference."""
+        outcome = "failed" if gate.fault else gate.outcome or self.outcome
+        is_rejected = gate.candidate and any(
+            each.sha256 == gate.candidate.sha256 for each in gate.proof.faced if each.role == "rejected"
+        )
+        if (
+            gate.verdict.proof != "proven"
+            or outcome != "failed"
+            or is_rejected
+            or not (gate.observed or self._message)
+        ):
+            return ""
+        return offer_to_approve((gate.observed or observed(self.readings, "", self._corpus))["references"])
 
     def _tell_hooks(self, refusal: Callable[[], None]) -> None:
         """Reporters, and plugins that skip what depends on a failed test, listen while reports are made.
@@ -199,6 +216,7 @@ class HeldTest:
         result: results.GateResult = {
             **payload.untried(self.item, gate.id, gate.defect, gate.verdict),
             "faces": gate.faces,
+            "advice": gate.verdict.advice or self._offer(gate),
             "candidate": outcome,
             "excused": outcome == "failed" and self._is_excused,
             "artifacts": proof.outcomes,
