@@ -30,7 +30,8 @@ _SCRIPT = (
     # stranger's, and those of other users are passed over.
     "add() { [ -O $1/.git ] && p=$1/$env/bin:$1/$env/Scripts:$p; }",
     "unset GIT_DIR GIT_WORK_TREE; d=$PWD",
-    "while [ $d ]; do [ -f $d/.git ] && add $(cd $d && cd $(git rev-parse --git-common-dir)/.. && pwd)",
+    "while [ x$d != x${d%/*} ]",
+    "do [ -f $d/.git ] && add $(cd $d && cd $(git rev-parse --git-common-dir)/.. && pwd)",
     "add $d; d=${d%/*}; done 2>/dev/null",
     "PATH=$p:$PATH; cd ./$GIT_PREFIX",
     "command -v redfirst >/dev/null && exec redfirst hook {agent}",
