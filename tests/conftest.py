@@ -4,6 +4,12 @@ import numpy  # noqa: F401  It loads once in a process, and a scratch run unload
 import pytest
 from hypothesis import settings
 
+# A scratch run would import these anew each time, which takes longer than the run itself.
+from pytest_redfirst.runner import pictures  # noqa: F401
+from pytest_redfirst.runner.collect import selection  # noqa: F401
+from pytest_redfirst.runner.execute import engine  # noqa: F401
+from pytest_redfirst.session import reporter, start  # noqa: F401
+
 from .project import Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)

@@ -11,12 +11,11 @@ import click
 from .. import content, disk
 from ..content.likeness import shows_the_fault
 from ..corpus import last_run, storage, writing
-from ..corpus.place import Place
 from ..corpus.reading import Corpus
 from ..corpus.records import Defect
 from ..errors import RedfirstError
 from ..shell import command
-from ..verdicts.red import places_of
+from ..verdicts.red import at_fault
 from . import counterparts
 from .counterparts import Comparison
 from .project import needs_words, open_corpus, say
@@ -101,7 +100,7 @@ def _refuse_a_relapse(corpus: Corpus, defect: Defect, compared: Comparison, cand
             f"{artifact.name} has no counterpart, so nothing could tell whether the new reference has its "
             f"defect. First run:\n  {command('redfirst', 'pin', defect.name)}"
         )
-    places = [Place.parse(artifact.where)] if artifact.where else _places(corpus, compared)
+    places = at_fault(artifact, compared.findings)
     counterpart = pin.path if pin else corpus.root / compared.reference
     is_same = defect.about != "bytes" and content.same(candidate, artifact.path)
     if is_same or shows_the_fault(candidate, artifact.path, counterpart, places):
@@ -112,11 +111,6 @@ def _refuse_a_relapse(corpus: Corpus, defect: Defect, compared: Comparison, cand
             f"The candidate for {compared.reference} looks like the rejected {artifact.name} where that was "
             f"at fault ({artifact.reason or defect.name}), so nothing was approved. Mend the build.{hint}"
         )
-
-
-def _places(corpus: Corpus, compared: Comparison) -> list[Place]:
-    pins = [pin for pin in compared.artifact.pins if pin.stands_for == compared.reference]
-    return [place for pin in pins for place in pin.places] or places_of(compared.findings)
 
 
 def _record(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..corpus.kinds import FONT, IMAGE
 from ..corpus.place import Place
 from ..errors import CannotMeasure
-from ..measurement import Box, CheckFailed, Finding
+from ..measurement import Box, CheckFailed, Finding, Readings
 from . import of, texts
 
 if TYPE_CHECKING:
@@ -21,7 +21,9 @@ _SURROUNDINGS = 24
 
 def _findings(check: Callable[[], None]) -> list[Finding]:
     try:
-        check()
+        # A gate may be listening, and these readings are none of its own.
+        with Readings():
+            check()
     except CheckFailed as failure:
         return list(failure.findings) or [Finding(str(failure), everywhere=True)]
     return []
@@ -45,18 +47,18 @@ def position(part: Path, whole: Path) -> Box | None:
 
 
 def _position(part: Image, whole: Image) -> Box | None:
-    import numpy as np
-    from skimage.feature import match_template
-
     from .. import images
+    from ..images.search import best_fits
 
-    sought, field = (np.asarray(each.convert("L"), np.float32) for each in (part, whole))
-    if part.width > whole.width or part.height > whole.height or sought.min() == sought.max():
+    part, whole = part.convert("RGB"), whole.convert("RGB")
+    if part.width > whole.width or part.height > whole.height or part.getcolors(1):
         return None
-    fit = match_template(field, sought)  # type: ignore[no-untyped-call]
-    y, x = map(int, np.unravel_index(fit.argmax(), fit.shape))
-    there = whole.crop((x, y, x + part.width, y + part.height))
-    return None if _findings(lambda: images.assert_similar(there, part)) else (x, y, *part.size)
+    fit = next(best_fits(whole, part, []))
+    return (
+        None
+        if _findings(lambda: images.assert_similar(whole.crop(fit), part))
+        else (fit[0], fit[1], *part.size)
+    )
 
 
 def shows_the_fault(candidate: Path, rejected: Path, counterpart: Path, places: Sequence[Place]) -> bool:

@@ -38,6 +38,14 @@ def same_as_rejected(rejected: Artifact, *, has_its_bytes: bool) -> str:
     )
 
 
+def relapse(rejected: Artifact, reference: str) -> str:
+    return (
+        f"The candidate looks like the rejected {rejected.name} where that was at fault, and so does "
+        f"{reference}, which has been replaced since. Mend the build. If that look is right today, retire "
+        "the artifact."
+    )
+
+
 def red_about(artifact: Artifact, result: ArtifactResult) -> str:
     """The characters that a candidate must still have. A comparison sees for itself that one is gone."""
     if result["references"] or result["role"] != "rejected":

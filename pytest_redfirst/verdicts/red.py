@@ -19,6 +19,13 @@ def places_of(findings: Sequence[Finding]) -> list[Place]:
     return list(dict.fromkeys(place for place in found if place.chars or place.box))
 
 
+def at_fault(artifact: Artifact, findings: Sequence[Finding]) -> list[Place]:
+    """Where the complaint may be: at `where`, or else at the places on record, or else at these findings."""
+    if artifact.where:
+        return [Place.parse(artifact.where)]
+    return [place for pin in artifact.pins for place in pin.places] or places_of(findings)
+
+
 def untouched(places: Iterable[Place], findings: Sequence[Finding]) -> list[Place]:
     """The places at which nothing was found. A check that reports no places is taken to see them all."""
     found = places_of(findings)

@@ -1,9 +1,8 @@
 import pytest
 
 # These load once in a process, and a scratch run unloads what it was first to import.
-import skimage.feature.template  # noqa: F401
-
 from pytest_redfirst import glyphs, images  # noqa: F401
+from pytest_redfirst.content import fonts, likeness, pdfs, pictures  # noqa: F401
 
 from .shop import Shop
 

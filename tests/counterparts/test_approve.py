@@ -80,3 +80,13 @@ def test_a_text_that_brings_back_the_rejected_lines_is_refused(shop):
         assert project.pytest().verdicts == [("proven", "failed")]
         assert project.redfirst("approve", "golden.txt", "--reason", "Retitled").exit_code == code
     assert project.pytest().verdicts == [PROVEN]
+
+
+@pytest.mark.parametrize("shift", [0, 60])
+def test_a_reference_that_is_overwritten_by_hand_takes_no_rejected_look_back_in(shop, shift):
+    shop.regression()
+    shop.both(clipped=True, header="red", shift=shift)
+    assert shop.verdict() == ("proven", "failed")
+    assert "looks like the rejected" in shop.run.text
+    shop.both(header="red", shift=shift)
+    assert shop.verdict() == PROVEN

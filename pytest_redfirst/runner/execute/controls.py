@@ -7,12 +7,15 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ... import content
+from ...corpus import storage
+from ...corpus.names import suffix_of
 from ...corpus.reading import Corpus
 from ...corpus.records import Artifact
 from ...errors import CannotMeasure, GateError
 from ...verdicts import candidate as rules
 from ...verdicts import refusals
-from ...verdicts.results import Trial, Verdict
+from ...verdicts.red import at_fault
+from ...verdicts.results import Trial, Verdict, findings_of
 from .candidates import Candidate
 from .prover import ProofRequest, ProofResult, ProvableCase
 from .retry import Retry
@@ -41,7 +44,8 @@ class Objection(NamedTuple):
 class Controls:
     """Makes sure that a green on the candidate, and the reds on the artifacts, came from their content.
 
-    - The candidate must not be a rejected artifact saved again, nor lack the letters that a red was about.
+    - The candidate must not be a rejected artifact saved again, nor look like one at its place, nor
+      lack the letters that a red was about.
     - Each assertion that was red is tried again, once for each gate, on the rejected content saved anew. That
       exposes a gate that knows a hash, a size or a version, and one that reports each fault only once.
     - Artifacts arrive as neutral copies while the candidate runs in place, so a gate could tell them apart by
@@ -126,7 +130,32 @@ class Controls:
                 folder and content.same(folder, artifact.path)
             ):
                 return rules.same_as_rejected(artifact, has_its_bytes=False)
-        return _lost_letters(today.data, rejected, judged.proof) if today and today.kind == "fonts" else ""
+        if today and today.kind == "fonts" and (fault := _lost_letters(today.data, rejected, judged.proof)):
+            return fault
+        return self._relapse(judged, rejected, today) if today else ""
+
+    def _relapse(self, judged: Judged, rejected: Mapping[str, Artifact], today: content.Content) -> str:
+        """A reference that was replaced by hand has not had the look that `approve` takes at a new one."""
+        root, defect = self._corpus.root, self._corpus.defect(judged.request.options.defect)
+        approved = {each.sha256 for decision in defect.decisions for each in decision.references}
+        for result in judged.proof.outcomes:
+            for name in filter(None, result["references"]):
+                artifact = rejected.get(result["name"]) if result["role"] == "rejected" else None
+                pin = artifact and artifact.pin_for(name, root)
+                if (
+                    artifact
+                    and pin
+                    and (root / name).is_file()
+                    and storage.digest(root / name) not in {pin.sha256, *approved}
+                ):
+                    from ...content.likeness import shows_the_fault
+
+                    file = self._scratch.copy(today.data, suffix_of(judged.candidate.name))
+                    if shows_the_fault(
+                        file, artifact.path, pin.path, at_fault(artifact, findings_of(result))
+                    ):
+                        return rules.relapse(artifact, name)
+        return ""
 
     def _on_a_copy(self, judged: Judged, candidate: Candidate) -> Verdict | None:
         request, proof, passed = judged[:3]
