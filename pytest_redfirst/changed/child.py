@@ -12,6 +12,7 @@ from typing import NamedTuple
 import pytest
 
 from ..sandbox import Channel, gist
+from ..text import clipped
 from ..verdicts.changed import Attempt
 from ..verdicts.old_code import Failure
 from .items import Identity, Scope, identity, relative
@@ -110,7 +111,7 @@ class RunTests:
                 failure = Failure.of(_unwrapped(call.excinfo.value), self._config.rootpath)
             else:
                 failure = Failure("", gist(report.longreprtext))
-            message = self._channel.in_project(_doctest_message(call) or failure.message)
+            message = self._channel.in_project(clipped(_doctest_message(call) or failure.message))
             self._attempt = Attempt("failed", failure._replace(message=message), call.when)
         elif call.when == "call" and report.passed and not hasattr(report, "wasxfail"):
             self._attempt = Attempt("passed")
@@ -131,7 +132,7 @@ class RunTests:
 
 def failure_in(output: str) -> Failure:
     """The failure that pytest's output describes, for when the exception itself is out of reach."""
-    line = gist(output)
+    line = gist(output).removeprefix("E ")
     name = re.match(r"(?:[\w.]+\.)?(\w+):", line)
     return Failure(name[1] if name and name[1] != "AssertionError" else "", line)
 

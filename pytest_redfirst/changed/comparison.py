@@ -50,6 +50,8 @@ class Comparison:
         self._today: dict[str, _Today] = {}
         self._tests: dict[str, ChangedTest] = {}
         self._widened = 0
+        self._unmarkable: set[str] = set()
+        """The tests that could not become gates as they are."""
         config.pluginmanager.register(Selection(config, self._change.tests))
         _excuse_the_partial_run(config)
 
@@ -90,7 +92,7 @@ class Comparison:
                 scratch.close()
         tests = list(self._tests.values())
         waiver = change.waiver() if verdict == "blind" else ""
-        unmarkable = {each.tag["id"] for each in today if not each.tag["can_be_marked"]}
+        self._unmarkable |= {each.tag["id"] for each in today if not each.tag["can_be_marked"]}
         outside = modules_changed_outside(change.root, change.commit) if verdict != "proven" else []
         return {
             "verdict": verdict,
@@ -102,8 +104,8 @@ class Comparison:
             "widened": self._widened,
             "undone": judged,
             "unnoticed": [_described(each) for each in unnoticed],
-            "notes": [*wording.notes(verdict, change, outside, judged)],
-            "advice": "" if waiver else wording.advice(verdict, change, tests, unmarkable),
+            "notes": [*wording.notes(verdict, change, tests, outside, judged)],
+            "advice": "" if waiver else wording.advice(verdict, change, tests, self._unmarkable),
         }
 
     @cached_property
@@ -134,6 +136,7 @@ class Comparison:
         ids = request.only or [test.id for test in control.tests if control[test.id].status == "passed"]
         outcomes = {id: rules.first_outcome(first[id], control[id], base, new) for id in ids}
         if red := [id for id in ids if outcomes[id][0] == "red"]:
+            self._unmarkable |= {id for id in red if first[id].phase != "call"}
             # The tests before a red one run again too, in case it is red for what they leave behind.
             ran = request.only or [test.id for test in control.tests]
             files = {_file(id) for id in red}

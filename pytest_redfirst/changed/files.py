@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
+from itertools import product
 from pathlib import Path, PurePosixPath
 from typing import Literal, NamedTuple
 
@@ -16,8 +17,8 @@ from ..corpus.suite import Suite
 from ..errors import RedfirstError
 
 MOST_FILES = 5000
-_MOST_PAIRS = 40_000
-"""Past this many pairs of a deleted and an added file, only equal content or an equal name makes a move."""
+_MOST_PAIRS = 10_000
+"""Files that are alike in a key are not compared if they make more pairs than this."""
 
 Role = Literal["test", "code", "compiled", "packaging", "other"]
 """Only code is undone. `other` files, such as the docs, may hold examples that the tests compare with."""
@@ -136,31 +137,37 @@ def _role(name: str, suite: Suite) -> Role:
 def _moves(deleted: Mapping[str, bytes], added: Mapping[str, bytes], suite: Suite) -> dict[str, str]:
     """The old name of each added file that has at least half its lines in common with a deleted one.
 
-    Git's own search for renames would miss a file that was moved and not yet added.
+    Git's own search for renames would miss a file that was moved and not yet added. Each pass compares the
+    remaining files that agree in its key, so that a package which moved whole is paired with little work.
     """
-    lines = {name: Counter(data.splitlines()) for name, data in (*deleted.items(), *added.items())}
-    is_small = len(deleted) * len(added) <= _MOST_PAIRS
-
-    def keys(name: str, data: bytes) -> list[object]:
-        path = PurePosixPath(name)
-        return [(key, suite.holds(name)) for key in ([path.suffix] if is_small else [path.name, data])]
-
-    alike: dict[object, list[str]] = {}
-    for name, data in deleted.items():
-        for key in keys(name, data):
-            alike.setdefault(key, []).append(name)
-    pairs = []
-    for new, data in added.items():
-        for old in {name for key in keys(new, data) for name in alike.get(key, ())}:
-            has_same_name = PurePosixPath(old).name == PurePosixPath(new).name
-            longer = max(lines[old].total(), lines[new].total())
-            share = (lines[old] & lines[new]).total() / longer if longer else float(has_same_name)
-            if share >= 0.5:
-                pairs.append((-share, not has_same_name, old, new))
+    content = {**deleted, **added}
+    lines = {name: Counter(data.splitlines()) for name, data in content.items()}
+    keys: list[Callable[[PurePosixPath], object]] = [
+        lambda path: path.parts[-2:],
+        lambda path: path.name,
+        lambda path: (path.suffix, content[str(path)]),
+        lambda path: path.suffix,
+    ]
     moves: dict[str, str] = {}
-    taken = set()
-    for *_, old, new in sorted(pairs):
-        if new not in moves and old not in taken:
-            moves[new] = old
-            taken.add(old)
+    for key in keys:
+        groups: dict[object, tuple[list[str], list[str]]] = {}
+        for name in content.keys() - moves.keys() - set(moves.values()):
+            group = groups.setdefault((key(PurePosixPath(name)), suite.holds(name)), ([], []))
+            group[name in added].append(name)
+        pairs = [
+            (_shared(lines[old], lines[new]), old, new)
+            for olds, news in groups.values()
+            if len(olds) * len(news) <= _MOST_PAIRS
+            for old, new in product(olds, news)
+        ]
+        taken = set()
+        for share, old, new in sorted(pairs, reverse=True):
+            if share >= 0.5 and new not in moves and old not in taken:
+                moves[new] = old
+                taken.add(old)
     return moves
+
+
+def _shared(one: Counter[bytes], other: Counter[bytes]) -> float:
+    longer = max(one.total(), other.total())
+    return (one & other).total() / longer if longer else 1.0

@@ -15,6 +15,7 @@ from .tests import Edit, Rows, examples
 
 TAG = "redfirst_changed"
 """The attribute of a report, and the key of a worker's input, in which this option's data travels."""
+_ASK_FOR_GATES = ("redfirst_strict", "redfirst_base", "redfirst_hidden", "redfirst_defect")
 
 
 class ChangedTests(NamedTuple):
@@ -37,9 +38,7 @@ class Selection:
 
     def __init__(self, config: pytest.Config, tests: ChangedTests) -> None:
         self._config, self._tests = config, tests
-        self._keeps_gates = any(
-            config.getoption(f"redfirst_{name}") not in (None, False) for name in ("strict", "base", "hidden")
-        )
+        self._keeps_gates = any(config.getoption(name) not in (None, False) for name in _ASK_FOR_GATES)
         # An older syrupy would delete the snapshots of the modules that were not collected.
         self._collects_all = self._keeps_gates or config.getoption("update_snapshots", False)
         self._scope = Scope(config.rootpath, tests.files)
@@ -89,10 +88,9 @@ class Selection:
         """True for a new test, False for a changed one, and None for the rest."""
         tests, file = self._tests, relative(item.path, self._config.rootpath)
         if isinstance(item, pytest.DoctestItem):
-            is_changed = (
+            return (
                 file in tests.edited and examples(item.dtest.docstring or "") not in tests.old_examples
-            )
-            return tests.edited[file] if is_changed else None
+            ) or None
         if not isinstance(item, pytest.Function):
             # In a Python file, such an item is a linter's or a type checker's.
             return None if file.endswith(".py") else tests.edited.get(file)

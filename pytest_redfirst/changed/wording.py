@@ -12,7 +12,6 @@ from .change import Change
 from .files import Role
 
 _MOST_NAMES = 3
-_MOST_PATHS = 8
 _LONGEST_REASON = 80
 
 
@@ -41,7 +40,11 @@ def headline(verdict: Verdict, change: Change, tests: Sequence[ChangedTest], wid
     return "No code changed."
 
 
-def notes(verdict: Verdict, change: Change, outside: Sequence[str], judged: int) -> Iterator[str]:
+def notes(
+    verdict: Verdict, change: Change, tests: Sequence[ChangedTest], outside: Sequence[str], judged: int
+) -> Iterator[str]:
+    if verdict == "blind" and any(test["outcome"] in ("error", "flaky") for test in tests):
+        yield "Copies run side by side. If the tests share a port or a database, set redfirst_code_jobs = 1."
     if verdict != "untested" and (compiled := _names(change, "compiled")):
         yield f"Compiled code is not rebuilt, so the change to {compiled} was not undone."
     if verdict == "blind" and (packaging := _names(change, "packaging")):
@@ -57,12 +60,13 @@ def advice(
 ) -> str:
     if verdict == "blind":
         return (
-            "Make a test fail on the old code. Or is this change meant to keep all behaviour as it is? Then "
-            f'end one of its commit messages with the line "{WAIVER}: " and the reason.'
+            "Make a test fail on the old code. Or is this a refactoring, or a change that no test can show on "
+            f'this system? Then end one of its commit messages with the line "{WAIVER}: " and the reason.'
         )
     red = [test["id"] for test in tests if test["outcome"] == "red" and test["id"] not in unmarkable]
-    paths = [file.name for file in change.of_role("code")]
-    if not (red and paths):
+    code = change.of_role("code")
+    # Recorded code goes back to its old place, where a test that follows a move would not find it.
+    if not (red and code) or any(file.name != file.old_name for file in code):
         return ""
     test = red[0].partition("[")[0].rpartition("::")[2]
     words = re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", test).lower())
@@ -70,11 +74,11 @@ def advice(
     if fix := change.fix_commit():
         source, reason = ["--fix", fix[0]], fix[1]
     else:
-        source, reason = ["--revision", change.commit[:12], *(paths if len(paths) <= _MOST_PATHS else ())], ""
+        source, reason = ["--revision", change.commit[:12]], ""
     if not (0 < len(reason) <= _LONGEST_REASON and reason.isprintable() and not reason.startswith("-")):
         reason = f"{test} failed"
     return (
-        f'To keep this proven for good, mark {test} with @red_first("{defect}") and run:\n'
+        f'To keep this proven for good, mark {test} with @pytest.mark.red_first("{defect}") and run:\n'
         f"  {command('redfirst', 'reject', defect, *source, '--reason', reason)}"
     )
 

@@ -10,7 +10,7 @@ from ..corpus.reading import Corpus
 from ..corpus.records import Artifact, Defect
 from ..errors import CorpusError
 from ..shell import command
-from ..verdicts.changed import Changed, fails_the_run
+from ..verdicts.changed import Changed, is_ok
 from ..verdicts.coverage import uncaught
 from ..verdicts.problems import Notice, Problem
 from ..verdicts.results import FAILED_PROOFS, Candidate, GateResult, HiddenCounts, gate_failed
@@ -88,7 +88,7 @@ def assemble(
         problems += hidden_problems(total, gates, strict=strict)
     return {
         "format": FORMAT,
-        "ok": not problems and not any(map(gate_failed, gates)) and not fails_the_run(changed),
+        "ok": not problems and not any(map(gate_failed, gates)) and is_ok(changed),
         "strict": strict,
         "base": base,
         "notices": [*([] if strict else damage), *notices],

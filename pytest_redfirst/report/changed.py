@@ -84,6 +84,6 @@ def _test_rows(changed: Changed) -> Iterator[Row]:
         detail = _MEANINGS.get(outcome) or clipped(
             one_line(first["message"].strip().partition("\n")[0]), _LONGEST_DETAIL
         )
-        tone: Tone = "good" if outcome == "red" else "plain" if outcome == "missing-name" else "warn"
+        tone: Tone = "plain" if outcome in ("red", "missing-name") else "warn"
         subject = clipped(first["id"], _LONGEST_DETAIL) + more
         yield Row(outcome, subject, detail, tone, first["file"], first["line"])

@@ -12,7 +12,6 @@ Verdict = Literal["proven", "new-api", "blind", "untested", "no-source"]
 Outcome = Literal["red", "missing-name", "green", "flaky", "failed", "skipped", "error"]
 
 WAIVER = "Redfirst-Waive"
-_CANNOT_LOAD = ("ImportError", "SyntaxError", "IndentationError")
 
 
 class ChangedTest(TypedDict):
@@ -88,7 +87,7 @@ def first_outcome(base: Attempt, control: Attempt, old: Files, new: Files) -> tu
 
     if control.status != "passed":
         cause = control.message if control.status == "failed" else f"it is {control.status.replace('-', ' ')}"
-        return "error", f"it does not pass in a copy of the project, even with today's source: {cause}"
+        return "error", f"it does not pass in a copy with today's source either: {cause}"
     if leak := next((note for note in base.notes if note.kind == "leak"), None):
         return "error", f"it reads today's {leak.subject} by an absolute path"
     if base.status == "passed":
@@ -101,19 +100,25 @@ def first_outcome(base: Attempt, control: Attempt, old: Files, new: Files) -> tu
         return (
             ("skipped", "on the base") if base.status == "skipped" else ("error", "the run ended before it")
         )
-    # A module that cannot be loaded says nothing of the bug, since the base may need a package that is now
-    # gone. Nor does a file that the change adds.
-    added = [name.rpartition("/")[2] for name, data in old.items() if data is None]
     usual = {note.subject for note in control.notes if note.kind == "import"}
-    if (
-        failure_kind(base.failure, old, new) == "missing-name"
-        or base.failure.type == "ModuleNotFoundError"
-        or (base.failure.type == "FileNotFoundError" and any(name in base.message for name in added))
-        or (base.phase == "collection" and base.failure.type in _CANNOT_LOAD)
-        or any(note.kind == "import" and note.subject not in usual for note in base.notes)
-    ):
-        return "missing-name", base.message
-    return "red", base.message
+    # A test may see a failed import only as an exit code, or as a feature that is switched off.
+    has_failed_import = any(note.kind == "import" and note.subject not in usual for note in base.notes)
+    is_missing = failure_kind(base.failure, old, new) == "missing-name" or _lacks_something(base, old)
+    return "missing-name" if is_missing or has_failed_import else "red", base.message
+
+
+def _lacks_something(base: Attempt, old: Files) -> bool:
+    """Whether the test never got to the old behaviour, for want of more than a name in the code.
+
+    That may be a package which the project has since dropped, a fixture, an option or a marker that the
+    project's own plugin now defines, or a file that the change adds.
+    """
+    kind = base.failure.type if base.failure else ""
+    if kind == "FileNotFoundError":
+        return any(data is None and name.rpartition("/")[2] in base.message for name, data in old.items())
+    if base.phase == "collection" and kind in ("", "ImportError", "SyntaxError", "IndentationError"):
+        return True
+    return kind in ("ModuleNotFoundError", "FixtureLookupError")
 
 
 def second_outcome(message: str, again: Attempt) -> tuple[Outcome, str]:
@@ -136,3 +141,9 @@ def verdict(outcomes: Collection[Outcome], facts: Facts) -> Verdict:
 
 def fails_the_run(changed: Changed | None) -> bool:
     return changed is not None and changed["verdict"] == "blind" and not changed["waiver"]
+
+
+def is_ok(changed: Changed | None) -> bool:
+    """A changed test that fails today has failed the run by itself, and no report may call that a pass."""
+    tests = changed["tests"] if changed else []
+    return not fails_the_run(changed) and all(test["outcome"] != "failed" for test in tests)

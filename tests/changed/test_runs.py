@@ -6,6 +6,8 @@ import subprocess
 
 import pytest
 
+from pytest_redfirst.verdicts.changed import is_ok
+
 from ..installed import require
 from .conftest import BLIND_TEST, BUGGY, FIXED, OLD_TEST, SHARP_TEST
 
@@ -86,6 +88,7 @@ def test_failing_flaky_and_homebound_tests_prove_nothing(shop, tmp_path):
     run = shop.run(*NO_UNDOING)
     assert verdict(run) == ("blind", 1)
     assert run.outcomes["failed"] == 1
+    assert not is_ok(run.report["changed"] | {"verdict": "proven"})
     assert outcomes(run) == {
         "test_fails": "failed", "test_homebound": "error", "test_expected": "skipped", "test_flaky": "flaky",
     }  # fmt: skip
