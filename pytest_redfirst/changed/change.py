@@ -31,7 +31,7 @@ class Change:
         self._modules = {
             file.name: (Module(file.old_name, file.old), Module(file.name, file.new))
             for file in self.files
-            if file.is_python and file.role in ("test", "code", "other")
+            if file.is_python and file.role != "packaging"
         }
         has_moves = any(file.is_python and file.name != file.old_name for file in self.files)
         self._shapes = Shapes(source.renamed_modules(self.files), has_moves=has_moves)
@@ -89,13 +89,23 @@ class Change:
         edits = tests.edits(self._versions(self.of_role("test")), self._shapes)
         # A helper's class may hold tests, which run in the modules that inherit from it.
         inherited = {file for file, name in edits if ".test" in name}
-        present = [file for file in self.files if file.new is not None and file.role != "packaging"]
         old_examples = {each for old, _ in self._modules.values() for each in tests.examples_in(old)}
         old_examples |= {
             tests.examples(file.old.decode(errors="replace"))
             for file in self.files
             if file.old and not file.is_python and b">>>" in file.old
         }
+        present = [
+            file
+            for file in self.files
+            if file.new is not None
+            and file.role != "packaging"
+            and (
+                file.role == "test"
+                or not file.is_python
+                or tests.examples_in(self._modules[file.name][1]) - old_examples
+            )
+        ]
         return ChangedTests(
             files={file.name for file in present} | self._modules_near(inherited),
             edits=edits,

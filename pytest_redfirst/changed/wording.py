@@ -61,7 +61,7 @@ def advice(
     if verdict == "blind":
         return (
             "Make a test fail on the old code. Or is this a refactoring, or a change that no test can show on "
-            f'this system? Then end one of its commit messages with the line "{WAIVER}: " and the reason.'
+            f'this system? Then end a commit message with the line "{WAIVER}: " and the reason.'
         )
     red = [test["id"] for test in tests if test["outcome"] == "red" and test["id"] not in unmarkable]
     code = change.of_role("code")
