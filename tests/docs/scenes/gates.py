@@ -2,7 +2,6 @@ FILES = {
     "pytest.ini": "[pytest]\n",
     "build/home.txt": "the end",
     "build/about.txt": "about us",
-    "tests/approved.txt": "the end",
     "tests/redfirst/typo/rejected/home.txt": "teh end",
     "tests/redfirst/too-long/rejected/essay.txt": "word " * 12,
 }
