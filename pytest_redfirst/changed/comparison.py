@@ -19,15 +19,16 @@ from .change import Change
 from .child import Request
 from .files import modules_changed_outside
 from .runs import Runs
-from .selection import TAG, Selection
+from .selection import TAG, Selection, Tag
 from .syntax import Pair
 
 
 class _Today(NamedTuple):
     """A changed test, and the worst that the user's own run has said of it so far."""
 
-    tag: dict[str, Any]
-    status: str
+    tag: Tag
+    outcome: Outcome
+    """`green` stands for a pass until the test has run on the base."""
 
 
 class Comparison:
@@ -61,23 +62,19 @@ class Comparison:
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if tag := report.__dict__.get(TAG):
-            status = self._today.get(tag["id"], _Today(tag, "skipped")).status
-            if report.failed:
-                status = "failed"
-            elif report.when == "call" and report.passed and not hasattr(report, "wasxfail"):
-                status = "passed" if status == "skipped" else status
-            self._today[tag["id"]] = _Today(tag, status)
+            outcome = self._today.get(tag["id"], _Today(tag, "skipped")).outcome
+            has_passed = report.when == "call" and report.passed and not hasattr(report, "wasxfail")
+            if outcome != "failed" and (report.failed or has_passed):
+                outcome = "failed" if report.failed else "green"
+            self._today[tag["id"]] = _Today(tag, outcome)
 
     def result(self) -> Changed:
         """Raises RedfirstError if Git or the temporary folder fails."""
         change = self._change
-        today = sorted(self._today.values(), key=lambda each: (each.tag["file"], each.tag["line"]))
-        for tag, status in today:
-            outcome: Outcome = (
-                "green" if status == "passed" else "failed" if status == "failed" else "skipped"
-            )
+        today = sorted(self._today.values(), key=lambda each: (_file(each.tag["id"]), each.tag["position"]))
+        for tag, outcome in today:
             self._note(tag["id"], tag["file"], tag["line"], tag["is_new"], outcome, "")
-        passed = [each.tag["id"] for each in today if each.status == "passed"]
+        passed = [each.tag["id"] for each in today if each.outcome == "green"]
         facts = Facts(
             changes_code=change.changes_code,
             changes_compiled_code=bool(change.of_role("compiled")),
@@ -96,7 +93,7 @@ class Comparison:
         outside = modules_changed_outside(change.root, change.commit) if verdict != "proven" else []
         return {
             "verdict": verdict,
-            "message": wording.headline(verdict, change, tests, self._widened),
+            "message": wording.headline(verdict, change, tests, outside, self._widened),
             "ref": change.ref,
             "commit": change.commit,
             "waiver": waiver,

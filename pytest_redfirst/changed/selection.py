@@ -6,7 +6,7 @@ import pickle
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 import pytest
 
@@ -16,6 +16,18 @@ from .tests import Edit, Rows, examples
 TAG = "redfirst_changed"
 """The attribute of a report, and the key of a worker's input, in which this option's data travels."""
 _ASK_FOR_GATES = ("redfirst_strict", "redfirst_base", "redfirst_hidden", "redfirst_defect")
+
+
+class Tag(TypedDict):
+    """What the report of a changed test carries. It is plain data, so that xdist can send it."""
+
+    id: str
+    file: str
+    line: int
+    position: int
+    is_new: bool
+    is_doctest: bool
+    can_be_marked: bool
 
 
 class ChangedTests(NamedTuple):
@@ -42,8 +54,8 @@ class Selection:
         # An older syrupy would delete the snapshots of the modules that were not collected.
         self._collects_all = self._keeps_gates or config.getoption("update_snapshots", False)
         self._scope = Scope(config.rootpath, tests.files)
-        self._tags: dict[pytest.Item, dict[str, object]] = {}
-        self._tags_by_node_id: dict[str, dict[str, object]] = {}
+        self._tags: dict[pytest.Item, Tag] = {}
+        self._tags_by_node_id: dict[str, Tag] = {}
 
     @classmethod
     def of_a_worker(cls, config: pytest.Config) -> Selection:
@@ -57,15 +69,18 @@ class Selection:
     # Last, so that snapshot plugins have seen the other tests, and do not take their snapshots for unused.
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        for item in items:
+        for position, item in enumerate(items):
             if (is_new := self._novelty(item)) is not None:
-                is_doctest = isinstance(item, pytest.DoctestItem)
-                self._tags[item] = {
-                    **identity(item)._asdict(),
-                    "is_new": is_new,
-                    "is_doctest": is_doctest,
-                    "can_be_marked": isinstance(item, pytest.Function) and "red_first" not in item.keywords,
-                }
+                test = identity(item)
+                self._tags[item] = Tag(
+                    id=test.id,
+                    file=test.file,
+                    line=test.line,
+                    position=position,
+                    is_new=is_new,
+                    is_doctest=isinstance(item, pytest.DoctestItem),
+                    can_be_marked=isinstance(item, pytest.Function) and "red_first" not in item.keywords,
+                )
         kept = {
             each
             for each in items

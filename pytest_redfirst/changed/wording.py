@@ -15,7 +15,9 @@ _MOST_NAMES = 3
 _LONGEST_REASON = 80
 
 
-def headline(verdict: Verdict, change: Change, tests: Sequence[ChangedTest], widened: int) -> str:
+def headline(
+    verdict: Verdict, change: Change, tests: Sequence[ChangedTest], outside: Sequence[str], widened: int
+) -> str:
     outcomes = [test["outcome"] for test in tests]
     if verdict == "proven":
         red = outcomes.count("red")
@@ -37,7 +39,7 @@ def headline(verdict: Verdict, change: Change, tests: Sequence[ChangedTest], wid
         return "Only annotations changed, or the places of definitions."
     if packaging := _names(change, "packaging"):
         return f"Only dependencies or packaging changed ({packaging}), and those are not undone."
-    return "No code changed."
+    return "No code changed inside pytest's rootdir." if outside else "No code changed."
 
 
 def notes(
@@ -60,8 +62,8 @@ def advice(
 ) -> str:
     if verdict == "blind":
         return (
-            "Make a test fail on the old code. Or is this a refactoring, or a change that no test can show on "
-            f'this system? Then end a commit message with the line "{WAIVER}: " and the reason.'
+            "Make a test fail on the old code. Or is this a refactoring, or a change that no test can show "
+            f'on this system? Then end a commit message with the line "{WAIVER}: " and the reason.'
         )
     red = [test["id"] for test in tests if test["outcome"] == "red" and test["id"] not in unmarkable]
     code = change.of_role("code")

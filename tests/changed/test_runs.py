@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from pytest_redfirst.changed.change import Change
 from pytest_redfirst.verdicts.changed import is_ok
 
 from ..installed import require
@@ -146,7 +147,7 @@ def test_doctests_in_the_source_and_in_a_text_file(shop):
     assert run.report["changed"]["unnoticed"] == []
 
 
-def test_changed_data_is_proven_by_the_tests_beside_it_from_a_subfolder(shop, monkeypatch):
+def test_changed_data_is_proven_by_the_tests_beside_it_from_a_subfolder(shop):
     shop.tests(
         "import pathlib",
         "ORDERS = sorted(pathlib.Path(__file__).parent.glob('data/*'))",
@@ -166,6 +167,13 @@ def test_changed_data_is_proven_by_the_tests_beside_it_from_a_subfolder(shop, mo
     assert verdict(run) == ("proven", 0)
     assert outcomes(run) == {"test_orders[200]": "red"}
     assert "--revision" in run.text
+    shop.commit("Mend")
+    assert Change(shop.root / "app", "main", []).fix_commit()[1] == "Mend"
+    shop.git("checkout", "--quiet", "main")
+    shop.write("library.py", "")
+    shop.git("add", "library.py")
+    run = shop.run("app/tests")
+    assert "No code changed inside pytest's rootdir. NOTE The change to library.py lies outside" in run.text
 
 
 def test_a_hang_on_the_base_is_red(shop):
@@ -210,7 +218,7 @@ def test_a_change_with_nothing_to_compare_passes_with_one_line(shop, name, text,
     assert line in run.text
 
 
-def test_a_base_that_git_lacks_stops_the_run(shop, monkeypatch):
+def test_a_base_that_git_lacks_stops_the_run(shop):
     shop.branch()
     shop.commit("More")
     run = shop.project.pytest("--redfirst-changed=nowhere")
