@@ -238,7 +238,7 @@ def test_one_job_serves_a_project_with_no_gates(shop):
 
 def test_one_job_runs_the_gates_and_a_new_gate_is_a_changed_test(shop):
     gate = "@pytest.mark.red_first('{}', candidate='{}')\ndef test_{}(artifact):\n    assert {}\n"
-    old_gate = gate.format("empty", "note.txt", "note", "artifact.read_text()")
+    old_gate = gate.format("empty", "note.txt", "note", "artifact.read_text().strip()")
     shop.project.drop("empty", "rejected", blank="")
     shop.write("note.txt", "Thanks")
     shop.tests(old_gate, name="test_gate.py")
