@@ -14,7 +14,7 @@ import pytest
 from ..sandbox import Channel, gist
 from ..text import clipped
 from ..verdicts.changed import Attempt
-from ..verdicts.old_code import Failure
+from ..verdicts.failures import Failure
 from .items import Identity, Scope, identity, relative
 
 

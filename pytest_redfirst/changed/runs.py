@@ -13,7 +13,7 @@ from ..progress import FIRST_AFTER, LONGEST_SILENCE, announce
 from ..sandbox import Child, Run, Sandbox, limits
 from ..text import counted
 from ..verdicts.changed import Attempt
-from ..verdicts.old_code import Failure
+from ..verdicts.failures import Failure
 from .child import Collected, Request, RunTests, failure_in
 from .items import Identity
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import dataclasses
 import os
 import re
 import tempfile
@@ -27,6 +28,10 @@ MOST_FILES = 5000
 
 _PLAIN_FILE = "100"
 _GIT_HEADER = re.compile(rb'^diff --git "?(.)/.* "?(?!\1)./', re.MULTILINE)
+_DOCS = re.compile(
+    r"(docs?|\.github|changelog\.d|changes|news)/|[^/]*\.(md|rst)$|(authors|change(log|s)|history|news)(\.txt)?$",
+    re.IGNORECASE,
+)
 _TESTS_STAY = "Today's tests are what must fail on the old code, so they are never part of it."
 
 
@@ -69,14 +74,28 @@ def gather(
 
 
 def before_fix(corpus: Corpus, fix: str, paths: Sequence[Path]) -> OldCode:
+    """The files that a commit changed. For a merge, that is all it brought to the branch it was made on."""
     root, named = corpus.root, [_name(corpus, path) for path in paths]
     after = git.commit(root, fix)
-    before = git.commit(root, f"{after}^")
-    touched = git.names(
-        root, "diff", "-z", "--name-only", "--no-renames", "--relative", before, after, "--", *named
-    )
-    kept, left_out = _chosen(corpus, touched, named)
-    return OldCode(_files_at(root, before, kept), left_out, source=before, fixed=_files_at(root, after, kept))
+    try:
+        before = git.commit(root, f"{after}^")
+    except git.GitError:
+        raise CorpusError(
+            f"{fix} is the first commit of this clone, so the code before it is not known. If the clone is "
+            "shallow, run `git fetch --unshallow`."
+        ) from None
+    diff = ("diff", "-z", "--name-only", "--no-renames", "--relative", before, after, "--", *named)
+    touched = git.names(root, "--literal-pathspecs", *diff)
+    # Docs change with every later commit, and the counterpart would then never equal today's files.
+    kept, left_out = _chosen(corpus, (name for name in touched if named or not _DOCS.match(name)), named)
+    old, fixed = _files_at(root, before, kept), _files_at(root, after, kept)
+    if not (changed := [name for name in kept if old[name] != fixed[name]]):
+        raise CorpusError(
+            f"{fix} changes no source file{' there' * bool(named)}, so nothing was recorded. Name the commit "
+            "that fixed the bug, or for a fix that is not committed give --revision HEAD."
+        )
+    old, fixed = ({name: files[name] for name in changed} for files in (old, fixed))
+    return OldCode(old, left_out, source=before, fixed=fixed)
 
 
 def _files_at(root: Path, commit: str, names: Sequence[str]) -> Changes:
@@ -89,24 +108,45 @@ def _files_at(root: Path, commit: str, names: Sequence[str]) -> Changes:
 
 def pin_todays(corpus: Corpus, defect: Defect, artifacts: Sequence[Artifact], replace: str | None) -> None:
     """`pin` for code: today's files become the counterpart of each rejected artifact that has none."""
-    for artifact in artifacts:
-        if (
-            artifact.role == "rejected"
-            and artifact.code == "files"
-            and (replace is not None or not artifact.pins)
-        ):
-            old = code.changes(artifact, corpus.root)
-            now = {name: sources.today(corpus.root, name) for name in old}
-            if now == old:
-                raise CorpusError(f"Today's code is that of {artifact.name}. Make the fix first.")
-            _pin(corpus, artifact, now, replace)
-            say(f"Pinned today's {', '.join(now)} as the counterpart of {artifact.name}.")
+    rejected = [each for each in artifacts if each.role == "rejected" and each.code == "files"]
+    if replace is not None and len(pinned := [each.name for each in rejected if each.fix]) > 1:
+        raise CorpusError(f"Which counterpart is wrong? Name one with --artifact: {', '.join(pinned)}")
+    wanted = {each: _todays(corpus, each) for each in rejected if replace is not None or not each.fix}
+    for artifact, now in wanted.items():
+        _pin(corpus, artifact, now, replace)
+        say(f"Pinned today's {', '.join(code.moved(artifact, name) for name in now)} for {artifact.name}.")
+    if not wanted:
+        say(f"The rejected code of {defect.name} already has its counterpart.")
 
 
-def follow_move(corpus: Corpus, artifacts: Sequence[Artifact], old: str, new: str) -> None:
-    """`pin --moved`."""
-    for artifact in artifacts:
-        writing.move(corpus, artifact, old, _name(corpus, Path(new)))
+def _todays(corpus: Corpus, artifact: Artifact) -> Changes:
+    """Today's version of the artifact's files, under the names that it was recorded with."""
+    old = code.changes(dataclasses.replace(artifact, moved=()), corpus.root)
+    now = {name: sources.today(corpus.root, code.moved(artifact, name)) for name in old}
+    if code.are_alike(now, old):
+        raise CorpusError(f"Today's code is that of {artifact.name}. Make the fix first.")
+    if all(data is None for data in now.values()):
+        raise CorpusError(f"No file of {artifact.name} is there today. Follow them with --moved OLD NEW.")
+    return now
+
+
+def follow_move(corpus: Corpus, artifacts: Sequence[Artifact], old_path: str, new_path: str) -> None:
+    """`pin --moved`. A path may start from the project's root, as those in messages do."""
+    start = corpus.root if (corpus.root / new_path).exists() and not Path(new_path).exists() else Path()
+    old, new = (_name(corpus, start / path) for path in (old_path, new_path))
+    if not (corpus.root / new).exists():
+        raise CorpusError(f"{new_path} does not exist, so nothing was changed.")
+    holders = [
+        artifact
+        for artifact in artifacts
+        if any(PurePosixPath(name).is_relative_to(old) for name in code.names(artifact, corpus.root))
+    ]
+    if not holders:
+        raise CorpusError(f"No live code of this defect holds {old}, so nothing was changed.")
+    for artifact in holders:
+        if artifact.moved[-1:] != ((old, new),):
+            writing.move(corpus, artifact, old, new)
+        say(f"In {artifact.name}, {old} now stands for {new}.")
 
 
 def _pin(corpus: Corpus, artifact: Artifact, fixed: Changes, replace: str | None = None) -> None:
@@ -159,7 +199,9 @@ def from_patch(corpus: Corpus, file: Path) -> OldCode:
             patch = patch.decode("utf-16").encode()
     except (OSError, UnicodeError) as error:
         raise CorpusError(f"{file} cannot be read: {getattr(error, 'strerror', error)}.") from None
-    patch = patch.removeprefix(codecs.BOM_UTF8)
+    patch = patches.plain(patch.removeprefix(codecs.BOM_UTF8))
+    if not re.search(rb"^(diff --git|@@ -)", patch, re.MULTILINE):
+        raise CorpusError(f"{file} is no unified diff. Save the output of `git diff` or `diff -u`.")
     try:
         changes = patches.applied(patch, corpus.root, _folders_to_strip(patch, corpus.root))
     except patches.DoesNotApply as error:
@@ -183,6 +225,12 @@ def record(
 ) -> writing.Added:
     if not old.changes:
         raise CorpusError(f"That holds no source file, so nothing was recorded. {_TESTS_STAY}")
+    if role == "rejected" and fields.get("replaces"):
+        stale = corpus.defect(defect).artifact(f"rejected/{fields['replaces']}")
+        if stale.code and code.are_alike(old.changes, code.counterpart(stale, corpus.root) or {}):
+            raise CorpusError(
+                f"That is the fixed code, so it cannot replace {stale.name}. Put the defect back."
+            )
     with tempfile.TemporaryDirectory(prefix="redfirst-") as scratch:
         stored = Path(scratch, "code")
         if old.patch_name:
@@ -193,7 +241,7 @@ def record(
             code.write_files(old.changes, stored)
             name, fields = _title(old.changes), fields | {"code": "files", "source": old.source}
         added = writing.add(corpus, defect, role, stored, fields, name=name, again=again)
-    if old.fixed and role == "rejected" and not added.artifact.pins:
+    if old.fixed and role == "rejected" and not added.artifact.fix:
         _pin(corpus, added.artifact, old.fixed)
     return added
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from .. import git
@@ -24,9 +26,20 @@ def unix(text: bytes) -> bytes:
     return text.replace(b"\r\n", b"\n")
 
 
-def applied(patch: bytes, root: Path, strip: int = 1) -> Changes:
-    """The files that the patch changes, as it leaves them. Each keeps the line endings that it has today."""
-    before = {name: today(root, name) for name in names(patch, strip)}
+def plain(patch: bytes) -> bytes:
+    """The patch as Git wrote it, without a terminal's colours and with its last newline."""
+    # The lines of a plain patch may hold such codes too, but then they do not begin with one.
+    if re.search(rb"^\x1b\[[0-9;]*m(diff |--- |@@ )", patch, re.MULTILINE):
+        patch = re.sub(rb"\x1b\[[0-9;]*m", b"", patch)
+    return patch if patch.endswith(b"\n") else patch + b"\n"
+
+
+def applied(patch: bytes, root: Path, strip: int = 1, place: Callable[[str], str] = str) -> Changes:
+    """The files that the patch changes, as it leaves them. Each keeps the line endings that it has today.
+
+    `place` gives today's name for a name in the patch.
+    """
+    before = {name: today(root, place(name)) for name in names(patch, strip)}
     with tempfile.TemporaryDirectory(prefix="redfirst-") as scratch:
         folder = Path(scratch)
         for name, data in before.items():
@@ -38,7 +51,7 @@ def applied(patch: bytes, root: Path, strip: int = 1) -> Changes:
             raise CorpusError(f"The patch makes {link} a link, which a code artifact cannot hold.")
         after = {name: today(folder, name) for name in before}
     return {
-        name: data.replace(b"\n", b"\r\n") if data and b"\r\n" in (before[name] or b"") else data
+        place(name): data.replace(b"\n", b"\r\n") if data and b"\r\n" in (before[name] or b"") else data
         for name, data in after.items()
     }
 

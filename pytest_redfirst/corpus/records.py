@@ -105,6 +105,13 @@ class Artifact:
         first = [] if self.deliberate or self.replaces else [self.sha256]
         return first + [f"{self.sha256}+{count}" for count in range(1, len(self.again) + 1)]
 
+    @cached_property
+    def fix(self) -> Pin | None:
+        """The counterpart of code. Its other pins, if any, are references that its gates compare with."""
+        return next(
+            (pin for pin in self.pins if self.code and not pin.stands_for and pin.path.is_dir()), None
+        )
+
     def pin_for(self, reference: str, root: Path) -> Pin | None:
         """Its own reference in place of the one at this path. A lone pin follows a file that was renamed."""
         for pin in self.pins:

@@ -1,4 +1,5 @@
 """Gates on recorded code: today's tests, in a child, on a copy of the project with the artifact over it.
 
-`runner` plans the children and `child` is their plugin. What a result is worth is for `verdicts.old_code`.
+`runner` chooses what to run, `children` runs it, and `child` is their plugin. `moves` finds a file that has
+moved. What a result is worth is for `verdicts.old_code`.
 """

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import gc
+import sys
+import warnings
+from collections.abc import Generator
 
 import pytest
 
@@ -51,14 +54,28 @@ class GateRunner:
             Planner(list(tests.values()), tree),
             TrialRunner(self._config, corpus),
         )
+        # Full collections, after each case and as pytest and Python end, then have little to look at.
+        gc.freeze()
         self._channel.send(Step([], bool(self._uncollected)))
         for address in self._request.addresses:
             items = [tests.get((self._file(address), label)) for label in address.cases]
             trials = self._trials(address, [item for item in items if item], planner, runner)
             self._channel.send(Step(self._channel.in_project(trials)))
-        # pytest and Python both end with full collections, which would take a tenth of a short run.
-        gc.freeze()
         return True
+
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_runtest_teardown(self) -> Generator[None]:
+        """What failing code leaks, such as a coroutine, must fail neither the teardown nor the next case."""
+        with warnings.catch_warnings():
+            for category in (
+                pytest.PytestUnraisableExceptionWarning,
+                pytest.PytestUnhandledThreadExceptionWarning,
+            ):
+                warnings.simplefilter("ignore", category)
+            for name in ("last_exc", "last_value", "last_traceback"):
+                vars(sys).pop(name, None)
+            gc.collect()
+            return (yield)
 
     def _trials(
         self, address: Address, items: list[pytest.Function], planner: Planner, runner: TrialRunner

@@ -66,6 +66,12 @@ class Sandbox:
         self._installed: dict[Path, PurePosixPath] = {}
         self._built_files: dict[str, Path] = {}
 
+    def files(self) -> list[str]:
+        """Today's files that a copy holds, by their names from the root."""
+        paths = (Path(each.source) for each in self._contents.entries.values() if each.kind == "file")
+        names = (path.relative_to(self.root) for path in paths if path.is_relative_to(self.root))
+        return [name.as_posix() for name in names if name.parts[0] != ".git"]
+
     def redirect_installs(self, changes: Iterable[Changes]) -> bool:
         """Have all later children import these files' packages from the copy. True if that is news."""
         units = {installs.unit_of(name, self.root, each) for each in changes for name in each}

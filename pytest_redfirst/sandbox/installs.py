@@ -12,6 +12,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
 from ..corpus.sources import Changes
+from ..corpus.suite import Suite
 from .contents import Contents
 
 
@@ -33,7 +34,9 @@ def revived(root: Path, changes: Changes) -> set[PurePosixPath]:
 def installed_copies(contents: Contents, units: Iterable[PurePosixPath]) -> dict[Path, PurePosixPath]:
     folders = _install_folders(contents)
     installed: dict[Path, PurePosixPath] = {}
-    for unit in units:
+    suite = Suite(contents.root)
+    # Many projects have a package named `tests`, and an installed one is most likely another project's.
+    for unit in (each for each in units if not (suite.holds(str(each)) or suite.holds(f"{each}/"))):
         is_package = (contents.root / unit).is_dir()
         # The folders above a unit are a source folder, such as src, and then a namespace.
         for start in range(len(unit.parts)) if is_package or unit.suffix == ".py" else ():

@@ -6,6 +6,7 @@ import ast
 import io
 import locale
 import math
+import os
 import pickle
 import signal
 import subprocess
@@ -23,7 +24,7 @@ from ..corpus.sources import Changes
 from ..processes import Family
 from ..verdicts.old_code import Note
 from .channel import MESSAGES, NOTES, OUTPUT, REQUEST, Channel, Location, Message, Received, Request, gist
-from .scratch import Scratch, explained_failures
+from .scratch import SandboxError, Scratch, explained_failures
 
 if TYPE_CHECKING:
     import pytest
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 
 _SECONDS_BETWEEN_CHECKS = 0.25
 _SECONDS_TO_CLEAN_UP = 3
+_DEPTH, _DEEPEST = "REDFIRST_DEPTH", 4
 _MOST_OUTPUT = 64 << 10
 
 
@@ -67,6 +69,11 @@ class Run(Generic[Request, Message]):
     """A child that is running or has ended, and what it has sent so far."""
 
     def __init__(self, child: Child[Request, Message], launch: Launch) -> None:
+        if (depth := int(os.environ.get(_DEPTH, 0))) >= _DEEPEST:
+            raise SandboxError(
+                f"This pytest lies {depth} child runs deep, so it starts no more. A test or a plugin seems "
+                "to run the gates again from inside each run."
+            )
         self.child = child
         self.received: list[Received[Message]] = []
         self.notes: list[Note] = []
@@ -89,7 +96,7 @@ class Run(Generic[Request, Message]):
             self.process = Family(
                 [*launch.python, "-m", "pytest", *ours, *launch.arguments],
                 cwd=launch.folder,
-                env=launch.environment,
+                env={**(launch.environment or os.environ), _DEPTH: str(depth + 1)},
                 stdin=None if child.is_interactive else subprocess.DEVNULL,
                 stdout=None if child.is_interactive else output,
                 stderr=subprocess.STDOUT,

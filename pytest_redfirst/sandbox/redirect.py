@@ -227,6 +227,7 @@ class Auditor:
         else:
             is_refused = _inside(real, top) and _inside(os.path.abspath(path), copy)
         if is_refused:
+            self._note("refused", real)
             raise PermissionError(13, "A run on recorded code may not write to the working tree", real)
 
     def _starting(self, command: Any, environment: Any) -> None:

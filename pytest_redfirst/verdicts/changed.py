@@ -6,7 +6,8 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypedDict
 
 if TYPE_CHECKING:
-    from .old_code import Failure, Files, Note
+    from .failures import Failure, Files
+    from .old_code import Note
 
 Verdict = Literal["proven", "new-api", "blind", "untested", "no-source"]
 Outcome = Literal["red", "missing-name", "green", "flaky", "failed", "skipped", "error"]
@@ -83,7 +84,7 @@ class Facts(NamedTuple):
 
 def first_outcome(base: Attempt, control: Attempt, old: Files, new: Files) -> tuple[Outcome, str]:
     """For a test that passes today. `control` ran in a copy too, but with today's source."""
-    from .old_code import failure_kind
+    from .failures import failure_kind
 
     if control.status != "passed":
         cause = control.message if control.status == "failed" else f"it is {control.status.replace('-', ' ')}"

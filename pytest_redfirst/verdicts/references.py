@@ -21,6 +21,9 @@ class Vouching:
         self._vouched: set[tuple[str, str]] = set()
 
     def judged(self, trial: Trial, case: str, artifact: Artifact) -> Trial:
+        # What passes on the fix of some code and fails without it is about that fix, whatever the reference.
+        if artifact.role == "rejected" and (artifact.fix or artifact.code == "patch"):
+            return trial
         for reference in trial["references"]:
             pin = artifact.pin_for(reference, self._root)
             if artifact.role == "accepted":

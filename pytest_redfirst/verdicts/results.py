@@ -54,6 +54,8 @@ class Trial(Judgement):
     """The type of an exception from the test's call that was no assertion of the gate's own."""
     unseen: list[str]
     """The places recorded with the artifact's pins that no finding touched."""
+    raised_in: str
+    """The innermost of the project's files in that exception's traceback."""
     has_baseline: bool
     """Whether a snapshot plugin compared something."""
 
@@ -119,6 +121,7 @@ def error_trial(cause: Cause, message: str) -> Trial:
         "site": 0,
         "raised": "",
         "unseen": [],
+        "raised_in": "",
         "has_baseline": False,
     }
 

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pytest_redfirst.verdicts.changed import Attempt, Facts, first_outcome, verdict
-from pytest_redfirst.verdicts.old_code import Failure, Note
+from pytest_redfirst.verdicts.failures import Failure
+from pytest_redfirst.verdicts.old_code import Note
 
 PASSED = Attempt("passed")
 RED = Attempt("failed", Failure("", "assert 190 == 180"))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pytest_redfirst.verdicts.old_code import Failure, failure_kind
+from pytest_redfirst.verdicts.failures import Failure, failure_kind
 
 OLD = """
 class Cart:

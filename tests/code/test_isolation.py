@@ -1,15 +1,17 @@
 """A child leaves no trace: not in the project, not in the parent's reports, not in the next child."""
 
+import json
 import os
 import signal
 import subprocess
 import sys
 import time
+from pathlib import PurePosixPath
 
 import pytest
 
 from pytest_redfirst.sandbox import contents as copied
-from pytest_redfirst.sandbox import redirect
+from pytest_redfirst.sandbox import installs, redirect
 from pytest_redfirst.sandbox.workspace import Workspace
 
 from .shop import BUGGY, commit, flat, gate, needs_links, record, run, write_gates
@@ -178,7 +180,8 @@ def test_an_isolated_python_is_noticed_in_a_command_line_as_windows_gives_it(tmp
 def test_a_copy_made_by_windows_itself_may_not_reach_the_project(tmp_path):
     root, copy = str(tmp_path / "project"), str(tmp_path / "copy")
     watch = redirect.Auditor(
-        redirect.Places([(root, copy)]), {"changed": [], "root": root, "top": root, "copy": copy}
+        redirect.Places([(root, copy)]),
+        {"changed": [], "root": root, "top": root, "copy": copy, "notes": tmp_path / "notes"},
     )
     watch("_winapi.CopyFile2", (f"{root}/a", f"{copy}/b", 0))
     with pytest.raises(PermissionError):
@@ -240,3 +243,29 @@ def test_a_full_temporary_folder_is_said_plainly_and_blames_no_artifact(project,
     result = run(project)
     assert result.verdicts == [("broken", "not-run")] and "is full. Make room there" in result.text
     assert "Traceback" not in result.text and "--replaces" not in result.text
+
+
+def test_a_command_runs_a_gate_on_code_in_children_of_its_own_child(project):
+    flat(project)
+    report = json.loads(project.redfirst("status", "--json").output)
+    assert [(gate["proof"], gate["candidate"]) for gate in report["gates"]] == [("proven", "passed")]
+
+
+def test_children_are_not_nested_without_end(project, monkeypatch):
+    flat(project)
+    monkeypatch.setenv("REDFIRST_DEPTH", "3")
+    [only] = json.loads(project.redfirst("status", "--json").output)["gates"]
+    assert only["proof"] == "broken" and "4 child runs deep" in only["message"]
+
+
+def test_another_projects_tests_package_is_not_taken_for_an_installed_copy(
+    project, scratch, tmp_path, monkeypatch
+):
+    for package in ("tests", "shop"):
+        project.write(f"{package}/__init__.py", "")
+        (tmp_path / "other" / package).mkdir(parents=True)
+        (tmp_path / "other" / package / "__init__.py").touch()
+    monkeypatch.syspath_prepend(tmp_path / "other")
+    units = map(PurePosixPath, ("tests", "shop"))
+    found = installs.installed_copies(copied.Contents(project.root, scratch, [], []), units)
+    assert {str(unit) for unit in found.values()} == {"shop"}

@@ -137,7 +137,7 @@ def new_file(name, mode="100644"):
 @pytest.mark.parametrize(
     ("patch", "cause"),
     [
-        ("hello\n", "does not apply"),
+        ("hello\n", "is no unified diff"),
         (PATCH.replace("def ", "def other_"), "does not apply"),
         (new_file("../outside.py"), "no path inside the project"),
         (new_file(".git/hooks/pre-commit"), "no path inside the project"),
@@ -188,3 +188,79 @@ def test_a_file_whose_accent_is_stored_apart_is_the_one_that_is_replaced(project
     project.write(name := "shop/cafe\u0301.py", BUGGY)
     reject(project, "--code", name)
     assert [(project.root / each).exists() for each in recorded(project)] == [True]
+
+
+@pytest.mark.parametrize("colour", ["always", "never"])
+def test_a_patch_in_colour_or_without_its_last_newline_is_read(project, colour):
+    project.write("shop/price.py", FIXED)
+    commit(project)
+    project.write("shop/price.py", BUGGY)
+    patch = project.git("diff", f"--color={colour}")
+    assert not patch.endswith("\n") and ("\x1b" in patch) == (colour == "always")
+    project.write("shop/price.py", FIXED)
+    reject(project, "--patch", project.write("bug.patch", patch.encode()))
+    assert recorded(project) == {"shop/price.py": BUGGY.encode()}
+
+
+def test_a_fix_gives_its_source_files_before_and_after(project):
+    for name in ("shop/price.py", "shop/old.py", "CHANGELOG.md", "docs/conf.py", "tests/test_price.py"):
+        project.write(name, BUGGY)
+    commit(project)
+    assert "first commit" in refusal(project, "--fix", "HEAD")
+    for name in ("shop/price.py", "shop/new.py", "CHANGELOG.md", "docs/conf.py", "tests/test_price.py"):
+        project.write(name, FIXED)
+    (project.root / "shop/old.py").unlink()
+    commit(project)
+    project.write("shop/price.py", "later")
+    reject(project, "--fix", "HEAD")
+    old, new = BUGGY.encode(), FIXED.encode()
+    assert recorded(project) == {"shop/price.py": old, "shop/old.py": old, "shop/new.py": None}
+    fixed = code.counterpart(artifacts(project)[0], project.root)
+    assert fixed == {"shop/price.py": new, "shop/old.py": None, "shop/new.py": new}
+
+
+def test_the_fixed_code_cannot_replace_the_artifact(project):
+    project.write("shop/price.py", BUGGY)
+    commit(project)
+    project.write("shop/price.py", FIXED)
+    reject(project, "--revision", "HEAD")
+    options = ["--code", "shop/price.py", "--replaces", artifacts(project)[0].name, "--reason", "stale"]
+    assert "is the fixed code" in project.redfirst("reject", "discount", *options).output
+    assert recorded(project) == {"shop/price.py": BUGGY.encode()}
+
+
+def test_pin_replaces_one_counterpart_at_a_time(project):
+    for version in (BUGGY, BUGGY + "# again\n"):
+        project.write("shop/price.py", version)
+        reject(project, "--code", "shop/price.py")
+    project.write("shop/price.py", FIXED)
+    assert project.redfirst("pin", "discount").exit_code == 0
+    assert "already has" in project.redfirst("pin", "discount").output
+    project.write("shop/price.py", FIXED + "# done\n")
+    before, replace = project.corpus_files(), ["pin", "discount", "--replace", "--reason", "half done"]
+    assert "--artifact" in project.redfirst(*replace).output and project.corpus_files() == before
+    assert project.redfirst(*replace, "--artifact", artifacts(project)[0].name).exit_code == 0
+    assert len({each.pins[0].path for each in artifacts(project)}) == 2
+
+
+def test_a_move_must_lead_from_a_recorded_path_to_one_of_today(project):
+    project.write("shop/price.py", BUGGY)
+    reject(project, "--code", "shop/price.py")
+    (project.root / "shop/price.py").unlink()
+    project.write("shop/core/price.py", FIXED)
+    assert "--moved" in project.redfirst("pin", "discount").output
+    for old, new, cause in (("shop/pric", "shop/core", "holds"), ("shop", "store", "does not exist")):
+        result = project.redfirst("pin", "discount", "--moved", old, new)
+        assert result.exit_code and cause in result.output
+    for _ in range(2):
+        project.redfirst("pin", "discount", "--moved", "shop/", "shop/core")
+    assert project.redfirst("pin", "discount").exit_code == 0
+    assert recorded(project) == {"shop/core/price.py": BUGGY.encode()}
+    assert code.counterpart(artifacts(project)[0], project.root) == {"shop/core/price.py": FIXED.encode()}
+
+
+def test_a_stored_patch_has_no_white_space_for_a_formatter_to_trim(project):
+    project.write("rule.py", b"a\n\nb\n\n")
+    patch = code.diff({"rule.py": b"a\n\nc\n\n"}, project.root)
+    assert b" \n" not in patch and not patch.endswith(b"\n\n")
+    assert patches.applied(patch, project.root) == {"rule.py": b"a\n\nc\n\n"}

@@ -1,5 +1,6 @@
 import pytest
 
+from ..installed import require
 from .shop import BUGGY, FIXED, PATCH, commit, flat, gate, record, reject, run, write_gates
 
 PROVEN, BLIND, BROKEN = ("proven", "passed"), ("blind", "not-run"), ("broken", "not-run")
@@ -76,7 +77,7 @@ def test_code_that_no_longer_runs_is_broken_with_the_command_that_records_it_afr
     result = run(project)
     [stale] = [each for each in result.gates[0]["artifacts"] if each["outcome"] != "red"]
     assert result.verdicts == [BROKEN] and stale["cause"] == "stale" and cause in stale["message"]
-    assert f"redfirst reject discount --code shop/price.py --replaces {stale['name']}" in result.text
+    assert f"redfirst reject discount --patch FILE --replaces {stale['name']}" in result.text
 
 
 def test_an_import_error_inside_the_test_is_stale_too(project):
@@ -217,8 +218,8 @@ def test_a_red_for_want_of_another_defects_test_proves_nothing(project):
     assert run(project).verdicts == [PROVEN, BROKEN]
 
 
-def test_a_baseline_written_by_the_candidate_is_in_the_copy(project):
-    pytest.importorskip("syrupy")
+def test_a_baseline_that_syrupy_wrote_for_the_candidate_is_in_the_copy(project):
+    require("syrupy")
     flat(project)
     body = "assert total(200, 10) == snapshot"
     write_gates(project, *(gate(f"test_{name}", body, arguments="snapshot") for name in "ab"))

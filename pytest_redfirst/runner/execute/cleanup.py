@@ -17,7 +17,8 @@ def in_the_same_folder() -> AbstractContextManager[None]:
 
 def close_what_it_left_open(error: BaseException) -> None:
     """Free its frames' variables now. Left to the collector, an open file would warn in some other test."""
-    with warnings.catch_warnings(action="ignore", category=ResourceWarning):
+    # A coroutine that was never awaited warns in the same way, with another category.
+    with warnings.catch_warnings(action="ignore"):
         for frame, _ in walk_tb(error.__traceback__):
             # Clearing a frame that only waits, such as an event loop's task, would end it.
             if not frame.f_code.co_flags & _CAN_RESUME and frame.f_globals.get("__package__") != __package__:

@@ -17,6 +17,7 @@ from ...corpus.records import Artifact
 from ...errors import GateError, RedfirstError
 from ...measurement import Readings
 from ...verdicts import red
+from ...verdicts.failures import Failure
 from ...verdicts.results import Cause, Observed, Trial
 from ..collect.options import Options
 from ..compat import exceptions
@@ -46,7 +47,7 @@ class Recorder:
         self._failures: list[str] = []
         self._lines: list[object] = []
         self._error: tuple[Cause, str] | None = None
-        self._raised = ""
+        self._raised = self._raised_in = ""
         self._has_baseline = False
 
     def watch(self, action: Callable[[], object]) -> None:
@@ -64,7 +65,9 @@ class Recorder:
             frames = [frame for frame, _ in steps]
             cause = _never_red(error, frames, in_fixture)
             if not (cause or self._is_the_gates_assertion(error, frames)):
-                self._raised = self._raised or ("" if self._error else type(error).__name__)
+                if not (self._raised or self._error):
+                    self._raised = type(error).__name__
+                    self._raised_in = Failure.of(error, self._corpus.root).file
                 cause = "" if isinstance(error, self._options.raises) else "crash"
             if cause:
                 self.saw_error(cause, self._described(error, frames))
@@ -82,9 +85,8 @@ class Recorder:
         cause, message = self._error or ("", "\n".join(dict.fromkeys(self._failures)))
         if self._failures and self._rejected and not cause:
             findings, match = self.readings.findings, self._options.match
-            if reason := red.other_reason(
-                self._rejected, message, findings, match, bool(self.readings.references)
-            ):
+            compared = bool(self.readings.references) and not self._rejected.code
+            if reason := red.other_reason(self._rejected, message, findings, match, compared):
                 cause, message = "other-reason", f"{reason}: {message}"
         return {
             **observed(self.readings, message, self._corpus),
@@ -93,6 +95,7 @@ class Recorder:
             "site": hash(tuple(self._lines)),
             "raised": self._raised if cause in ("", "crash", "other-reason") else "",
             "unseen": self._unseen(),
+            "raised_in": self._raised_in,
             "has_baseline": self._has_baseline,
         }
 
