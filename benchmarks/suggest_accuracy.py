@@ -1,7 +1,6 @@
-"""Does `redfirst suggest` name the right kind of fault, and is its module proven when it is run as printed?
+"""Is the module that `redfirst suggest` writes about the complaint, and is it proven when run as printed?
 
-Run as `python -m benchmarks.suggest_accuracy DATA`. The ranking was tuned on the real pairs. The seeded pairs
-are the check on that. Which checkers are right for a real pair is model-labelled from its report.
+Run as `python -m benchmarks.suggest_accuracy DATA`. The figures and their method are in suggest.md.
 """
 
 from __future__ import annotations
@@ -12,12 +11,16 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from PIL import Image, ImageChops
+
 from pytest_redfirst import glyphs
-from pytest_redfirst.breaker.suggest import fonts
+from pytest_redfirst.breaker.suggest import fonts, pictures
+from pytest_redfirst.breaker.suggest.proposals import Proposal, Samples
 from pytest_redfirst.breaker.suggest.suggestion import suggestion
 from pytest_redfirst.corpus import writing
 from pytest_redfirst.corpus.reading import Corpus
@@ -42,7 +45,33 @@ _RIGHT = {
     "enriqueta-contour-direction": "clean_outlines",
     "dinish-minus-off-axis": "aligned",
     "mononoki-missing-i-short-caps": "coverage height",
+    "merriweather-yeru-reversed": "structure",
+    "agave-gamma-tall": "height",
+    "jbmono-carons-high": "accents aligned",
+    "jbmono-soft-dots": "accents no_collisions",
+    "frankruhl-dagesh-qamats": "accents no_collisions",
+    "anuphan-thai-tone": "accents no_collisions",
+    "greatvibes-bulgarian-locl": "substituted",
+    "oswald-l-overkerned": "kerned spacing no_collisions",
+    "kumbh-arrows-interpolation": "interpolates",
+    "inter-black-ef-holes": "clean_outlines",
 }
+_SCREEN_COMPLAINTS = {
+    "clip": "The label is clipped",
+    "digit": "A number is wrong",
+    "icon": "An icon is missing",
+    "shift": "A block is shifted",
+    "weight": "The text is too bold",
+}
+_PDF_FAULTS = {
+    "overlap": ("no_overlap", "Two things overlap"),
+    "clipped": ("not_clipped", "Some text is cut off"),
+    "legible": ("legible", "I cannot read some of it"),
+    "aligned": ("aligned", "Things do not line up"),
+    "stretched": ("not_stretched", "The picture is squashed"),
+    "blank": ("no_blank_pages", "There is a blank page"),
+}
+_OUTCOMES = ("right", "snapshot", "no module", "something else", "not proven")
 _OWN = seeds.own_letters(glyphs.CYRILLIC)
 _SEEDS = {
     "Cyrillic 4% short": ("height", seeds.taller(-0.04), _OWN),
@@ -69,95 +98,139 @@ def _project(rejected: Sequence[Path], accepted: Sequence[Path], **record: str) 
         yield corpus.reopened()
 
 
-def _checkers(source: str) -> list[str]:
-    return re.findall(r"\.assert_(\w+)\(", source)
+def _propose(samples: Samples) -> list[Proposal]:
+    return fonts.pytest_redfirst_suggest(samples) or pictures.pytest_redfirst_suggest(samples) or []
 
 
-def _run_as_printed(corpus: Corpus, candidate: Path) -> tuple[str, bool]:
-    """The module, and whether its gate is proven and passes the candidate."""
+def _module(corpus: Corpus, candidate: str, where: str) -> str:
+    try:
+        return suggestion(corpus, corpus.defect(_DEFECT), candidate, _propose, where)["source"]
+    except RedfirstError:
+        return ""
 
-    def redfirst(*arguments: str) -> bytes:
-        words = [sys.executable, "-m", "pytest_redfirst", *arguments]
-        return subprocess.run(words, cwd=corpus.root, capture_output=True).stdout
 
-    shutil.copyfile(candidate, corpus.root / f"build{candidate.suffix}")
-    source = redfirst("suggest", _DEFECT, "--candidate", f"build{candidate.suffix}")
-    (corpus.root / "tests" / "test_suggested.py").write_bytes(source)
-    gates = json.loads(redfirst("status", "--json"))["gates"]
-    return source.decode(), [(gate["proof"], gate["candidate"]) for gate in gates] == [("proven", "passed")]
+def _outcome(
+    rejected: Path,
+    accepted: Sequence[Path],
+    right: str,
+    *,
+    reason: str = "",
+    where: str = "",
+    fixed: Path | None = None,
+    place: str = "",
+) -> str:
+    """One of `_OUTCOMES`. `right` has the checkers that name the fault.
+
+    With `fixed`, the module is run on that candidate. `place` is where the fault really is. It goes on record
+    only for that run, so a gate that is red for something elsewhere is not proven.
+    """
+    candidate = f"build{rejected.suffix}"
+    with _project([rejected], accepted, reason=reason) as corpus:
+        source = _module(corpus, candidate, where)
+        named = set(re.findall(r"(?m)^ +\w+\.assert_(\w+)\(", source))
+        is_snapshot = bool(named & {"similar", "unchanged"})
+        if not named:
+            return "no module"
+        if not is_snapshot and not named <= set(right.split()):
+            return "something else"
+        if fixed:
+            writing.add(corpus, _DEFECT, "rejected", rejected, {"where": place})
+            shutil.copyfile(fixed, corpus.root / candidate)
+            (corpus.root / "tests" / "test_suggested.py").write_text(source, encoding="utf-8")
+            words = [sys.executable, "-m", "pytest", "--redfirst-json=report.json"]
+            subprocess.run(words, cwd=corpus.root, capture_output=True, check=False)
+            gates = json.loads((corpus.root / "report.json").read_bytes())["gates"]
+            if any(each["cause"] == "other-reason" for gate in gates for each in gate["artifacts"]):
+                return "something else"
+            if {(gate["proof"], gate["candidate"]) for gate in gates} != {("proven", "passed")}:
+                return "not proven"
+    return "snapshot" if is_snapshot else "right"
+
+
+def _print(title: str, outcomes: Mapping[str, Mapping[str, str]]) -> None:
+    rows = []
+    for given, cases in outcomes.items():
+        counts = Counter(cases.values())
+        misses = [name for name, outcome in cases.items() if outcome in _OUTCOMES[3:]]
+        rows.append([given, *(counts[each] for each in _OUTCOMES), ", ".join(misses)])
+    print_table(title, ["Given", *map(str.capitalize, _OUTCOMES), "Misses"], rows)
 
 
 def real_pairs(folder: Path) -> None:
-    rows, totals = [], [0, 0, 0]
-    cases = json.loads((folder / "cases.json").read_bytes())
-    for case in cases:
-        rejected, fixed = (next((folder / case["name"]).glob(f"{name}.*")) for name in ("rejected", "fixed"))
-        rows.append([case["name"]])
-        for column, record in enumerate([{}, {"where": case["characters"]}, {"reason": case["defect"]}]):
-            with _project([rejected], [fixed], **record) as corpus:
-                source, proven = _run_as_printed(corpus, fixed)
-            right = proven and set(_checkers(source)) <= set(_RIGHT[case["name"]].split())
-            totals[column] += right
-            rows[-1].append(
-                " ".join(_checkers(source)) + ("" if right else " (wrong)" if proven else " (not proven)")
+    outcomes: dict[str, dict[str, str]] = {}
+    for case in json.loads((folder / "cases.json").read_bytes()):
+        name, report, place = case["name"], case["defect"], case["characters"]
+        rejected, fixed = (next((folder / name).glob(f"{each}.*")) for each in ("rejected", "fixed"))
+        for given, accepted, reason, where in (
+            ("The report, no accepted build", [], report, ""),
+            ("The report", [fixed], report, ""),
+            ("The report and --where", [fixed], report, place),
+        ):
+            outcomes.setdefault(given, {})[name] = _outcome(
+                rejected, accepted, _RIGHT[name], reason=reason, where=where, fixed=fixed, place=place
             )
-    rows.append(["Right and proven", *(f"{total} of {len(cases)}" for total in totals)])
-    print_table(
-        "Real font pairs", ["Pair", "The files alone", "With --where", "With the report as reason"], rows
-    )
+    _print("Real font pairs", outcomes)
 
 
 def seeded_pairs() -> None:
     """Fonts of ten families. The accepted build also has two glyphs redrawn, as a later build would."""
     families = {font.family: font.path for font in reversed(sound_fonts(TUNED_ON))}
-    faces = [seeds.Typeface(path) for _, path in sorted(families.items())[:10]]
-    rows = []
+    outcomes: dict[str, dict[str, str]] = {}
     with tempfile.TemporaryDirectory() as scratch:
         rejected, accepted = Path(scratch, "rejected.ttf"), Path(scratch, "accepted.ttf")
-        for name, (kind, defect, chars) in _SEEDS.items():
-            found: dict[str, list[str]] = {"": [], chars[:12]: []}
-            for face in faces:
+        for family, path in sorted(families.items())[:10]:
+            face = seeds.Typeface(path)
+            accepted.write_bytes(face.seeded(seeds.heavier(0.05), "&7"))
+            for name, (kind, defect, chars) in _SEEDS.items():
                 rejected.write_bytes(face.seeded(defect, chars))
-                accepted.write_bytes(face.seeded(seeds.heavier(0.05), "&7"))
-                for where, named in found.items():
-                    with _project([rejected], [accepted], where=where) as corpus:
-                        named.append(_named(corpus))
-            wrong = sorted({each for named in found.values() for each in named} - {kind})
-            rows.append(
-                [
-                    name,
-                    *(f"{named.count(kind)} of {len(faces)}" for named in found.values()),
-                    ", ".join(wrong),
-                ]
-            )
-    print_table(
-        "Seeded font pairs: right kind", ["Fault", "The files alone", "With --where", "Named instead"], rows
-    )
-
-
-def _named(corpus: Corpus) -> str:
-    try:
-        made = suggestion(
-            corpus, corpus.defect(_DEFECT), "build.ttf", lambda s: fonts.pytest_redfirst_suggest(s) or []
-        )
-    except RedfirstError:
-        return "nothing"
-    return " ".join(_checkers(made["source"]))
+                for given, reason, where in (("A complaint", name, ""), ("Only --where", "", chars[:12])):
+                    outcome = _outcome(rejected, [accepted], kind, reason=reason, where=where)
+                    outcomes.setdefault(given, {})[f"{family}: {name}"] = outcome
+    _print("Seeded font pairs", outcomes)
 
 
 def screens(folder: Path) -> None:
-    rows = []
-    for page in sorted(folder.iterdir()):
-        reference, noise = page / "reference.png", sorted(page.glob("noise-*"))
-        rows.append([page.name])
-        for accepted in ([reference], [reference, *noise]):
-            with _project(sorted(page.glob("defect-*")), accepted) as corpus:
-                source, proven = _run_as_printed(corpus, reference)
-            limit = "moved limit" if re.search("tolerance=|at_least=", source) else "default"
-            rows[-1].append(f"{'proven' if proven else 'NOT proven'}: {' '.join(_checkers(source))}, {limit}")
-    print_table(
-        "Screens, with every defect rejected", ["Page", "Reference accepted", "Its noise accepted too"], rows
-    )
+    """No check without a reference knows these faults in a screenshot, so a snapshot is the best case."""
+    outcomes: dict[str, dict[str, str]] = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        unmended = Path(scratch, "unmended.png")
+        for rejected in sorted(folder.glob("*/defect-*.png")):
+            if not (reason := _SCREEN_COMPLAINTS.get(rejected.stem.removeprefix("defect-"))):
+                continue
+            good = rejected.with_name("reference.png")
+            picture = Image.open(rejected).convert("RGB")
+            left, top, right, bottom = ImageChops.difference(
+                picture, Image.open(good).convert("RGB")
+            ).getbbox()
+            place = f"{left},{top},{right - left},{bottom - top}"
+            # A build that was restyled at its foot, or else at its head, and still has the fault.
+            strip = picture.height - 12 if bottom < picture.height - 24 else 0
+            picture.paste("magenta", (0, strip, picture.width, strip + 12))
+            picture.save(unmended)
+            for given, accepted, where, fixed in (
+                ("The complaint, no accepted build", [], "", good),
+                ("The complaint", [good], "", good),
+                ("The complaint and --where", [good], place, good),
+                ("The same, but the accepted build still has the fault", [unmended], place, None),
+            ):
+                outcomes.setdefault(given, {})[f"{rejected.parent.name} {rejected.stem}"] = _outcome(
+                    rejected, accepted, "", reason=reason, where=where, fixed=fixed, place=place
+                )
+    _print("Screenshots", outcomes)
+
+
+def documents(folder: Path) -> None:
+    outcomes: dict[str, dict[str, str]] = {}
+    for rejected in sorted(folder.glob("*/*-*.pdf")):
+        right, reason = _PDF_FAULTS[rejected.stem.partition("-")[0]]
+        sound = rejected.with_name("sound.pdf")
+        for given, accepted, fixed in (
+            ("The complaint, no accepted build", [], sound),
+            ("The complaint", [sound], None),
+        ):
+            outcome = _outcome(rejected, accepted, right, reason=reason, fixed=fixed)
+            outcomes.setdefault(given, {})[f"{rejected.parent.name} {rejected.stem}"] = outcome
+    _print("PDFs", outcomes)
 
 
 def main(data: Path | None) -> None:
@@ -167,6 +240,7 @@ def main(data: Path | None) -> None:
     real_pairs(data / "font-pairs")
     seeded_pairs()
     screens(data / "screens")
+    documents(data / "layout" / "pdf")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from ..breaker.validation.candidates import recorded_sources
 from ..corpus.kinds import FONT, IMAGE
 from ..corpus.last_run import last_candidate
 from ..corpus.names import suffix_of
-from ..corpus.place import Place
+from ..corpus.place import Place, spelt
 from ..corpus.reading import Corpus
 from ..corpus.records import Defect
 from ..errors import CorpusError, RedfirstError
@@ -26,7 +26,10 @@ from .running import ask_pytest
 @click.argument("name", metavar="DEFECT")
 @click.option("--candidate", metavar="PATH", help="The file, or a glob, that the gate is to judge.")
 @click.option(
-    "--where", metavar="CHARS|X,Y,W,H", default="", help="The place of the complaint, if no record has it."
+    "--where",
+    metavar="CHARS|X,Y,W,H|all",
+    default="",
+    help="The place of the complaint, if no record has it.",
 )
 @click.option(
     "--output",
@@ -40,7 +43,7 @@ def suggest(name: str, candidate: str | None, where: str, output: Path | None) -
     Exits with 1, and lists what it found, if no check is known to be about the complaint.
     """
     corpus = open_corpus()
-    defect = corpus.defect(name)
+    defect, where = corpus.defect(name), spelt(where)
     _require_rejected_files(defect)
     _check_place(defect, where)
     path = Path(candidate).resolve() if candidate else _usual_candidate(corpus, defect)
@@ -70,6 +73,10 @@ def suggest(name: str, candidate: str | None, where: str, output: Path | None) -
     step = (
         f"Saved {output}\nNext:" if output else "Next: save the module among the tests (--output does), and"
     )
+    if answer["is_snapshot"] and (where or defect.outdated):
+        # The place is the user's own answer, so this command may be pasted.
+        pin = command("redfirst", "pin", defect.name, *(["--where", where] if where else []))
+        step += f" keep the reference with the complaint:\n  {pin}\nThen"
     click.echo(inert("\n".join([*notes, f"{step} see the proof:\n  redfirst status"])), err=True)
 
 

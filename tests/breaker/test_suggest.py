@@ -67,6 +67,18 @@ def test_with_no_place_a_comparison_is_listed_and_the_place_is_asked_for(loop):
     assert verdicts(loop.project, loop.run("suggest", "--where", "90,70,40,40")) == [("proven", "passed")]
 
 
+def test_a_snapshot_of_the_whole_look_is_proven_by_the_commands_that_come_with_it(loop):
+    out = loop.project.root / "out.png"
+    Image.new("RGB", (90, 120), "white").save(out)
+    loop.run("reject", out, "--reason", "It came out small")
+    loop.run("accept", page(out))
+    assert "--where all" in loop.run("suggest").stderr
+    done = loop.run("suggest", "--where", "all", "--output", "tests/test_new.py")
+    commands = [line.split()[1:] for line in done.stderr.splitlines() if line.startswith("  redfirst")]
+    assert [loop.project.redfirst(*words).exit_code for words in commands] == [0, 0]
+    assert loop.standing() == ("done", "continue")
+
+
 def test_a_comparison_is_never_widened_to_cover_two_different_good_files(loop):
     out = loop.project.root / "out.png"
     loop.run("reject", page(out, (90, 50, 150, 110)), "--reason", "blot", "--where", "80,40,80,80")

@@ -6,7 +6,7 @@ import glob
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from ...corpus import storage
+from ... import content
 from .proposals import Proposal
 from .separation import Fit, Separation
 from .trials import try_on_file
@@ -51,11 +51,13 @@ def _measured_by(proposal: Proposal) -> object:
 
 
 def _failing_candidates(separation: Separation, fits: Sequence[Fit], candidate: str) -> Iterator[str]:
-    root, rejected = separation.corpus.root, {each.sha256 for each in separation.defect.live("rejected")}
+    root, rejected = separation.corpus.root, separation.defect.live("rejected")
     pattern = glob.escape(candidate) if (root / candidate).exists() else candidate
     names = glob.glob(pattern, root_dir=root, recursive=True)  # noqa: PTH207 - the pattern may be absolute
     for name in sorted(names)[:_MOST_CANDIDATES]:
-        if storage.digest(root / name) in rejected:
+        if separation.defect.about != "bytes" and any(
+            content.same(root / name, each.path) for each in rejected
+        ):
             yield f"Today's candidate {name} fails this test: it still is the rejected file."
         for fit in fits:
             seen = try_on_file(fit.proposal, root / name)

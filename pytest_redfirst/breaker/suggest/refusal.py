@@ -51,7 +51,8 @@ def _ask_for_the_place(separation: Separation, found: Sequence[Detection]) -> It
         yield from (f"    {line}" for line in shown)
     yield (
         "Where on the rejected file is the fault that was complained of? It may be at none of these places. "
-        "Look at the file, then run suggest again with --where and the characters, or the box as X,Y,W,H."
+        "Look at the file, then run suggest again with --where and the characters, or the box as X,Y,W,H. "
+        "Only if its size or its whole look is the complaint, say --where all."
     )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
+from ...corpus.place import EVERYWHERE
 from ...corpus.records import Defect
 from ...verdicts.red import other_reason
 from .proposals import Proposal
@@ -26,7 +27,10 @@ def is_named(about: str, complaint: str) -> bool:
 
 def is_about_the_complaint(proposal: Proposal, red: Observation, defect: Defect, complaint: str) -> bool:
     """The findings must touch a place that the records name. With no place to go by, the words decide."""
-    with_a_place = [each for each in defect.live("rejected") if each.where]
+    wheres = {each.where for each in defect.live("rejected")}
+    if red.compares and EVERYWHERE in wheres:
+        return True
+    with_a_place = [each for each in defect.live("rejected") if each.where not in ("", EVERYWHERE)]
     placed = any(finding.chars or finding.box for finding in red.findings)
     if with_a_place and placed:
         return any(

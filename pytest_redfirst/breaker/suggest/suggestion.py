@@ -26,6 +26,7 @@ class Suggestion(TypedDict):
 
     source: str
     notes: list[str]
+    is_snapshot: bool
     caveats: list[str]
     """The comments of the module, for a user who has it saved unseen."""
 
@@ -68,18 +69,18 @@ def _written(candidate: str, separation: Separation, chosen: Sequence[Fit]) -> S
 
     add(chosen)
     others = _alternatives(separation, chosen)
-    if separation.accepted:
-        if others:
-            notes.append(f"These separate the corpus too: {', '.join(others)}.")
-        return {"source": module.source(), "notes": notes, "caveats": comments}
+    if separation.accepted and others:
+        notes.append(f"These separate the corpus too: {', '.join(others)}.")
     complaint_is_answered = any(separation.names(fit.proposal) for fit in [*chosen, *others.values()])
-    for name, fit in others.items():
+    for name, fit in () if separation.accepted else others.items():
         if complaint_is_answered and not separation.names(fit.proposal):
             module.mention(fit.proposal)
         else:
             add([fit], name.removeprefix("assert_"))
-    notes.append("With no accepted artifact, these are only the checks that are red at their defaults.")
-    return {"source": module.source(), "notes": notes, "caveats": comments}
+    is_snapshot = any(fit.snapshot for fit in chosen)
+    if not (separation.accepted or is_snapshot):
+        notes.append("With no accepted artifact, these are only the checks that are red at their defaults.")
+    return {"source": module.source(), "notes": notes, "is_snapshot": is_snapshot, "caveats": comments}
 
 
 def _samples(corpus: Corpus, defect: Defect) -> Samples:
