@@ -13,12 +13,14 @@ from typing import NamedTuple
 from ..corpus.decisions import Decision
 from ..corpus.reading import Corpus
 from ..corpus.records import Artifact, Defect
+from ..report.reviewed import versions_today
 from ..report.wording import evidence
 from ..shell import command
 from ..text import counted, inert, one_line
 from ..verdicts.coverage import uncaught
 from ..verdicts.results import GateResult
-from ..verdicts.stages import Standing, covers, standing, validated
+from ..verdicts.stages import Standing, in_need_of_a_gate, standing, validated
+from ..verdicts.validations import covers, standing_fails, unconvinced_reviewers
 
 _MOST_ITEMS = 30
 _METHODS = {"hidden": "hidden examples", "reviewer": "a blind reviewer", "human": "a person", "": "hand"}
@@ -41,13 +43,14 @@ class _Part(NamedTuple):
 
 def diagnosis(corpus: Corpus, defect: Defect, gates: Sequence[GateResult], trouble: str = "") -> str:
     """`trouble` says why the gates could not be run, if they could not."""
-    stands = standing(defect, gates)
+    today = versions_today(corpus.root, defect, gates)
+    stands = standing(defect, gates, today)
     parts = [
         _failure(corpus, defect),
         _examples(defect),
         _gate(defect, gates, stands, trouble),
         _fix(defect, gates, stands),
-        _validation(defect, stands),
+        _validation(defect, stands, standing_fails(defect, today)),
     ]
     parts.append(_recommendation(defect, stands, next((part.gap for part in parts if part.gap), None)))
     blocks = [f"# Diagnostic package: {_span(defect.name)}"]
@@ -107,17 +110,20 @@ def _gate(defect: Defect, gates: Sequence[GateResult], stands: Standing, trouble
     if trouble:
         return _Part(title, [_block(trouble)], _Gap("a run of the gates.", "pytest -m red_first"))
     blocks = [block for gate in gates for block in _proof(gate)]
-    missed = [_span(artifact.name) for artifact in uncaught(defect, gates)]
-    if stands.stage == "needs-gate" and missed:
-        names = ", ".join(missed[:_MOST_ITEMS]) + (" and more" if missed[_MOST_ITEMS:] else "")
+    missed = [artifact.name for artifact in in_need_of_a_gate(defect, uncaught(defect, gates))]
+    if missed:
+        names = _spans(missed)
         if any(artifact.code for artifact in uncaught(defect, gates)):
             what = f"a proven gate that is red on {names}. Mark a test that fails on that code, then run:"
             return _Part(title, blocks, _Gap(what, "pytest -m red_first --redfirst-report"))
         return _Part(
             title, blocks, _Gap(f"a proven gate that is red on {names}.", _command("suggest", defect))
         )
+    if stands.stage == "needs-gate":
+        what = "the proof of a gate above. Mend that gate or take it out, then run:"
+        return _Part(title, blocks, _Gap(what, "redfirst status"))
     if not gates:
-        why = "A matter of taste may go without one." if defect.taste else "It would have nothing to face."
+        why = "A person decides it." if defect.live("rejected") else "It would have nothing to face."
         blocks.append(f"There is no gate. {why}")
     return _Part(title, blocks)
 
@@ -151,10 +157,11 @@ def _fix(defect: Defect, gates: Sequence[GateResult], stands: Standing) -> _Part
     return _Part("A fix that turns the gate green", blocks, gap)
 
 
-def _validation(defect: Defect, stands: Standing) -> _Part:
+def _validation(defect: Defect, stands: Standing, fails: Sequence[Decision]) -> _Part:
     title = "Independent validation"
-    blocks = [_items([_validated(defect, each) for each in defect.decisions if each.kind == "validation"])]
-    if validated(defect):
+    validations = [each for each in defect.decisions if each.kind == "validation"]
+    blocks = [_items([_validated(defect, each, each in fails) for each in validations])]
+    if validated(defect) and not fails:
         return _Part(title, blocks)
     if stands.stage == "done":
         return _Part(title, [*blocks, "None is needed until the breaker trips."])
@@ -163,16 +170,37 @@ def _validation(defect: Defect, stands: Standing) -> _Part:
     if defect.taste or stands.recommendation == "human-decision":
         return _Part(title, blocks, _Gap("a person's validation. A person runs:", by_a_person))
     what = "an independent pass that covers the present rejections."
+    if any(each.method == "hidden" for each in fails):
+        what = "a pass on hidden examples that include those which failed the gates, or a person's pass."
+        return _Part(title, blocks, _Gap(what, f"{commands[0]}\n{by_a_person}"))
+    if unconvinced_reviewers(defect):
+        what = "a pass by the reviewer that failed an earlier candidate, or by a person."
+        return _Part(title, blocks, _Gap(what, f"{commands[1]}\n{by_a_person}"))
     due = "Run one of these:" if defect.tripped else "It is needed once the breaker trips:"
     return _Part(title, blocks, _Gap(f"{what} {due}", "\n".join([*commands, by_a_person])))
 
 
-def _validated(defect: Defect, decision: Decision) -> str:
-    outdated = "" if covers(decision, defect) else ", before the latest rejection"
-    return (
-        f"**{decision.result or 'no result'}** by {_METHODS[decision.method]}{_hashes(decision.candidates)}"
-        f"{_when(decision)}{outdated}{_seen(decision.reason)}"
+def _validated(defect: Defect, decision: Decision, is_standing: bool) -> str:
+    state = (
+        ", and it stands"
+        if is_standing
+        else ""
+        if covers(decision, defect)
+        else ", before the latest rejection"
     )
+    headline = (
+        f"**{decision.result or 'no result'}** by {_METHODS[decision.method]}"
+        f"{_when(decision)}{state}{_seen(decision.reason)}"
+    )
+    details = {
+        "command": [decision.reviewer] if decision.reviewer else [],
+        "examples": [f"{each.role} {each.content[:8]}" for each in decision.examples],
+        "candidates": [each[:8] for each in decision.candidates],
+        "gates": decision.tests,
+    }
+    lines = [f"{name}: {_spans(values)}" for name, values in details.items() if values]
+    lines += ["the answers were piped in, not typed at a terminal"] * decision.piped
+    return "\n  - ".join([headline, *lines])
 
 
 def _recommendation(defect: Defect, stands: Standing, first_gap: _Gap | None) -> _Part:
@@ -191,7 +219,7 @@ def _recommendation(defect: Defect, stands: Standing, first_gap: _Gap | None) ->
         blocks += ["Next: supply the first missing part.", _block(first_gap.command)]
         blocks += ["If that cannot be done:", _block(_command("escalate", defect, "--reason", "..."))]
     else:
-        blocks.append("Next: carry on. The gates guard each rebuild.")
+        blocks.append("Next: carry on.")
     return _Part("Recommendation", blocks)
 
 
@@ -221,6 +249,10 @@ def _span(text: str) -> str:
     text = one_line(text)
     fence = _fence(text, 1)
     return f"{fence} {text} {fence}" if "`" in text or not text else f"`{text}`"
+
+
+def _spans(texts: Sequence[str]) -> str:
+    return ", ".join(map(_span, texts[:_MOST_ITEMS])) + (" and more" if texts[_MOST_ITEMS:] else "")
 
 
 def _block(text: str) -> str:

@@ -5,37 +5,37 @@ from __future__ import annotations
 import sys
 import tempfile
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
-from textwrap import indent
 
 import click
 
-from ..breaker.validation.answers import Answer, Conclusion, Sample, Word, conclusion_of, rounds_needed
-from ..breaker.validation.blinding import BlindSamples, controls_of
+from ..breaker.validation.answers import Answer, Conclusion, Sample, conclusion_of, rounds_needed
+from ..breaker.validation.blinding import BlindSamples
 from ..breaker.validation.candidates import SampleMaker
-from ..breaker.validation.hidden import check_unseen, hidden_conclusion
-from ..breaker.validation.reviewer import Reviewer, last_word
+from ..breaker.validation.hidden import hidden_artifacts, hidden_conclusion, unseen_examples
+from ..breaker.validation.reviewer import Reviewer
 from ..corpus import writing
-from ..corpus.records import Defect
+from ..corpus.records import Artifact, Defect
 from ..errors import CorpusError, RedfirstError
+from ..fingerprint import gate_fingerprints
+from ..report.reviewed import versions_today
 from ..shell import command
 from ..text import counted
+from ..verdicts.coverage import uncaught
 from ..verdicts.results import GateResult
-from ..verdicts.stages import standing, validated
+from ..verdicts.stages import Standing, standing
+from ..verdicts.validations import counting_passes, standing_fails
+from .asking import ask_person, ask_reviewer
 from .project import open_corpus, say
+from .recording import reject
 from .running import run_gates
 
 _GREEN = ("needs-validation", "done")
-_MOST_REMARKS = 5
-_BEYOND_LUCK = 10
-_NO_ANSWERS = (
-    "The answers ended before the samples did, so nothing was recorded. A person runs this in a terminal."
-)
+_FAILED_BY_A_PERSON = "A person failed it in a blind review"
 
 
 @click.command()
-@click.argument("name", metavar="DEFECT")
+@click.argument("names", metavar="DEFECT...", nargs=-1, required=True)
 @click.option(
     "--hidden",
     "folder",
@@ -64,7 +64,7 @@ _NO_ANSWERS = (
     help="Seconds for each run of CMD.",
 )
 def validate(
-    name: str,
+    names: tuple[str, ...],
     folder: Path | None,
     reviewer: str | None,
     human: bool,
@@ -73,49 +73,35 @@ def validate(
     rounds: int,
     timeout: float,
 ) -> None:
-    """Validate the candidate of DEFECT independently, and record it. Exits with 0 only on a pass."""
+    """Validate the candidate of DEFECT independently, and record it. Exits with 0 only on a pass.
+
+    With --human, name several defects that share a candidate to have them judged on one page.
+    """
     if [folder is not None, bool(reviewer), human].count(True) != 1:
         raise click.UsageError("Give one of --hidden DIR, --reviewer CMD and --human.")
     if folder and given:
         raise click.UsageError("--hidden validates what the gates judge, so it takes no --candidate.")
+    if names[1:] and not human:
+        raise click.UsageError("Only --human takes several defects at once.")
     corpus = open_corpus()
-    defect = corpus.defect(name)
-    if defect.damage:
-        raise CorpusError(defect.damage)
-    if folder:
-        check_unseen(corpus, defect, folder)
-    gates = run_gates(corpus, defect.name)["gates"]
+    defects = list({each.name: each for each in map(corpus.defect, names)}.values())
+    if damage := next((each.damage for each in defects if each.damage), ""):
+        raise CorpusError(damage)
+    hidden = hidden_artifacts(corpus, defects[0], folder) if folder else []
+    # Several defects get one run, because a second could build another candidate.
+    gates = run_gates(corpus, None if defects[1:] else defects[0].name)["gates"]
     if not human:
-        _require_green(defect, gates)
+        _require_green(defects[0], gates)
     with tempfile.TemporaryDirectory(prefix="redfirst-", ignore_cleanup_errors=True) as scratch:
-        maker = SampleMaker(corpus, defect, Path(scratch))
+        makers = [SampleMaker(corpus, each, gates, Path(scratch)) for each in defects]
         if folder:
-            candidates = maker.judged(gates)
-            method, conclusion = "hidden", _by_hidden_examples(maker, folder, candidates)
+            counts = _by_hidden_examples(makers[0], folder, hidden)
+        elif reviewer:
+            counts = _by_reviewer(
+                makers[0], Reviewer(reviewer, corpus.root, timeout), given, controls, rounds
+            )
         else:
-            candidates = maker.to_review(gates, given)
-            for each in candidates:
-                is_code = each.path.is_relative_to(scratch)
-                say(f"Candidate: {'the code as it stands' if is_code else corpus.relative(each.path)}")
-            samples = [*candidates, *map(maker.control, controls_of(defect, controls))]
-            blind = BlindSamples(samples, defect, Path(scratch))
-            if reviewer:
-                judge = Reviewer(reviewer, corpus.root, timeout)
-                method, conclusion = (
-                    "reviewer",
-                    _by_reviewer(judge, blind, max(rounds, rounds_needed(defect))),
-                )
-            else:
-                method, conclusion = "human", _by_a_person(blind)
-        if conclusion.result == "pass" and maker.has_changed(candidates):
-            raise RedfirstError("The candidate changed while it was being judged, so nothing was recorded.")
-    record = writing.decide(corpus, defect, "validation", {"method": method, **conclusion._asdict()})
-    say(f"Result: {conclusion.result}. {conclusion.reason}\nRecorded {corpus.relative(record)}")
-    defect = corpus.reopened().defect(defect.name)
-    counts = conclusion.result == "pass" and (validated(defect) or defect.taste)
-    if conclusion.result == "pass" and not counts:
-        say("It does not count, because of an earlier fail or a new rejection.")
-    say(_next_step(defect, gates, method, conclusion))
+            counts = _by_a_person(makers, given, controls)
     sys.exit(0 if counts else 1)
 
 
@@ -132,77 +118,125 @@ def _require_green(defect: Defect, gates: Sequence[GateResult]) -> None:
         )
 
 
-def _by_hidden_examples(maker: SampleMaker, folder: Path, candidates: Sequence[Sample]) -> Conclusion:
-    defect = maker.defect
+def _by_hidden_examples(maker: SampleMaker, folder: Path, hidden: Sequence[Artifact]) -> bool:
+    defect, candidates = maker.defect, maker.judged()
+    examples = unseen_examples(maker.corpus, defect, hidden, candidates)
     report = run_gates(maker.corpus, defect.name, [f"--redfirst-hidden={folder}"])
     counts = next((each["hidden"] for each in report["defects"] if each["name"] == defect.name), None)
     if not counts or not report["gates"]:
         raise RedfirstError(f"No gate of {defect.name} ran on the hidden examples, so nothing was recorded.")
     green = standing(defect, report["gates"]).stage in _GREEN
-    return hidden_conclusion(counts, green, sorted(each.sha256 for each in candidates))
+    conclusion = hidden_conclusion(counts, green, sorted(each.sha256 for each in candidates))
+    return _record(maker, candidates, conclusion, method="hidden", examples=[e._asdict() for e in examples])
 
 
-def _by_reviewer(reviewer: Reviewer, blind: BlindSamples, rounds: int) -> Conclusion:
-    say(f"Asking the reviewer about {counted(len(blind.samples), 'sample')}, in {counted(rounds, 'round')}.")
-    bar = click.progressbar(length=rounds * len(blind.samples), show_pos=True, file=sys.stderr)
-    with bar:
-        answers = reviewer.review(blind, rounds, partial(bar.update, 1))
-    if not any(answer.word for answer in answers):
-        raise RedfirstError(
-            f"The reviewer gave no answer, so the review is void and not recorded. {answers[0].remark}\n"
-            "It runs in a fresh folder, and must print PASS or FAIL as its last line and exit with 0."
-        )
-    conclusion = conclusion_of(answers)
-    remarks = [
-        each for each in answers if each.word != ("FAIL" if each.sample.role == "rejected" else "PASS")
+def _by_reviewer(
+    maker: SampleMaker, reviewer: Reviewer, given: Sequence[Path], controls: int, rounds: int
+) -> bool:
+    candidates = maker.to_review(given)
+    _announce(maker, candidates)
+    blind = BlindSamples([*candidates, *maker.controls(candidates, controls)], [maker.defect], maker.scratch)
+    conclusion = ask_reviewer(reviewer, blind, max(rounds, rounds_needed(maker.defect)))
+    return _record(maker, candidates, conclusion, method="reviewer", reviewer=reviewer.line)
+
+
+def _by_a_person(makers: Sequence[SampleMaker], given: Sequence[Path], controls: int) -> bool:
+    """Each sample is asked about once for all the defects, or the candidate would be the one that recurs."""
+    candidates = [maker.to_review(given) for maker in makers]
+    if not set.intersection(*({each.sha256 for each in own} for own in candidates)):
+        raise RedfirstError("These defects share no candidate. Validate them one after another.")
+    _announce(makers[0], [each for own in candidates for each in own])
+    samples = [[*own, *maker.controls(own, controls)] for maker, own in zip(makers, candidates, strict=True)]
+    everything = [each for own in samples for each in own]
+    seen = ask_person(BlindSamples(everything, [maker.defect for maker in makers], makers[0].scratch))
+    counts = []
+    for index, maker in enumerate(makers):
+        if makers[1:]:
+            say(f"\n{maker.defect.name}")
+        answers = [Answer(each, "FAIL" if index in seen[each.sha256] else "PASS") for each in samples[index]]
+        for sample, word, _ in answers:
+            if (sample.role, word) in (("rejected", "PASS"), ("accepted", "FAIL")):
+                say(f"You answered {word} on a control that is on record as {sample.role}: {sample.name}")
+        piped = not sys.stdin.isatty()
+        counts.append(_record(maker, candidates[index], conclusion_of(answers), method="human", piped=piped))
+    return all(counts)
+
+
+def _announce(maker: SampleMaker, candidates: Sequence[Sample]) -> None:
+    names = [
+        "the code as it stands" if maker.is_code(each) else maker.corpus.relative(each.path)
+        for each in candidates
     ]
-    for answer in remarks[:_MOST_REMARKS]:
-        say(f"On a{'n' * (answer.sample.role == 'accepted')} {answer.sample.role} sample:")
-        say(indent(answer.remark, "  | ", lambda line: True))
-    if conclusion.result == "pass" and len(answers) < _BEYOND_LUCK:
-        say(f"A reviewer that tossed a coin would have passed it 1 time in {2 ** len(answers):,}.")
-    if conclusion.result == "fail" and all(each.role != "accepted" for each in blind.samples):
-        say("There is no accepted control, so a reviewer that fails everything would look the same.")
-    return conclusion
+    say("\n".join(f"Candidate: {name}" for name in dict.fromkeys(names)))
 
 
-def _by_a_person(blind: BlindSamples) -> Conclusion:
-    import webbrowser
+def _record(
+    maker: SampleMaker, candidates: Sequence[Sample], conclusion: Conclusion, **judge: object
+) -> bool:
+    """Write the decision, and say what follows from it. True if it is a pass that counts."""
+    corpus, defect = maker.corpus, maker.defect
+    if conclusion.result == "pass" and maker.has_changed(candidates):
+        raise RedfirstError("The candidate changed while it was being judged, so nothing was recorded.")
+    say(f"Result: {conclusion.result}. {conclusion.reason}")
+    judged = [each for each in candidates if each.sha256 in conclusion.candidates]
+    missed = uncaught(defect, maker.gates)
+    fields = {
+        **judge,
+        **conclusion._asdict(),
+        "judged": [{"content": each.content, "paths": list(each.sources)} for each in judged],
+        "gates": gate_fingerprints(corpus, maker.gates),
+        "tests": [gate["id"] for gate in maker.gates],
+        "guarded": sorted(each.sha256 for each in defect.live("rejected") if each not in missed),
+    }
+    rejected = []
+    try:
+        if judge["method"] == "human" and conclusion.result == "fail":
+            rejected = _reject(maker, judged)
+            defect = corpus.reopened().defect(defect.name)
+    finally:
+        # Whatever became of the rejection, the fail goes on record.
+        record = writing.decide(
+            corpus, defect, "validation", fields | {"candidates": rejected or conclusion.candidates}
+        )
+        say(f"Recorded {corpus.relative(record)}")
+    defect = corpus.reopened().defect(defect.name)
+    counts = any(each.path == record for each in counting_passes(defect))
+    if conclusion.result == "pass" and not counts and not defect.taste:
+        say("It does not count, because of an earlier fail or a new rejection.")
+    if not rejected:
+        stands = standing(defect, maker.gates, versions_today(corpus.root, defect, maker.gates))
+        say(_next_step(defect, stands, judge["method"] == "human", conclusion))
+    return counts or (defect.taste and conclusion.result == "pass")
 
-    from ..breaker.validation.page import write_page
 
-    if sys.stdin is None or sys.stdin.closed:
-        raise RedfirstError(_NO_ANSWERS)
-    order = blind.shuffled()
-    with tempfile.TemporaryDirectory(prefix="review-", ignore_cleanup_errors=True) as folder:
-        address = write_page(blind, order, Path(folder)).as_uri()
-        say(f"The defect: {blind.question}\nThe samples are on this page:\n  {address}")
-        if sys.stdin.isatty():
-            webbrowser.open(address)
-        say("For each, answer FAIL if it has the defect and PASS if it has not (f or p will do).")
-        return conclusion_of([Answer(sample, _ask(number)) for number, sample in enumerate(order, start=1)])
+def _reject(maker: SampleMaker, failed: Sequence[Sample]) -> list[str]:
+    """Record what a person failed, as `reject` does, and give the hashes of the new artifacts."""
+    corpus, defect = maker.corpus, maker.defect
+    if maker.has_changed(failed):
+        say("The candidate has changed since it was shown, so it cannot be recorded as rejected.")
+        return []
+    for copy in maker.accepted_copies(failed):
+        writing.retire(corpus, defect.name, f"accepted/{copy.name}", _FAILED_BY_A_PERSON, mistake=True)
+        say(f"Retired the accepted {copy.name}, which is the same.")
+    for each in failed:
+        is_code = maker.is_code(each)
+        paths = [corpus.root / name for name in each.sources] if is_code else [each.path]
+        click.get_current_context().invoke(
+            reject,
+            defect=defect.name,
+            paths=tuple(filter(Path.exists, paths)),
+            reason=_FAILED_BY_A_PERSON,
+            code=is_code,
+            as_artifact=True,
+        )
+    before = {each.sha256 for each in defect.live("rejected")}
+    return sorted({each.sha256 for each in corpus.reopened().defect(defect.name).live("rejected")} - before)
 
 
-def _ask(number: int) -> Word:
-    while True:
-        try:
-            typed = click.prompt(f"Sample {number}", default="", show_default=False)
-        except click.Abort:
-            raise RedfirstError(_NO_ANSWERS) from None
-        if word := last_word({"p": "PASS", "f": "FAIL"}.get(typed.strip().lower(), typed)):
-            return word
-        say("Answer PASS or FAIL.")
-
-
-def _next_step(defect: Defect, gates: Sequence[GateResult], method: str, conclusion: Conclusion) -> str:
-    stands = standing(defect, gates)
+def _next_step(defect: Defect, stands: Standing, is_by_a_person: bool, conclusion: Conclusion) -> str:
     diagnose = command("redfirst", "diagnose", defect.name)
-    if method == "human" and conclusion.result == "fail":
-        reject = command("redfirst", "reject", defect.name, "PATH", "--reason", "...")
-        return f"Next: record what was failed, so that a gate must catch it:\n  {reject}"
-    if method == "human" and conclusion.result == "void":
-        retire = command("redfirst", "retire", defect.name, "NAME", "--mistake", "--reason", "...")
-        return f"Next: look again. If a control is wrongly on record, retire it:\n  {retire}"
+    if is_by_a_person and conclusion.result == "void":
+        return "Next: look again. Is that control wrongly on record? Then retire it with --mistake first."
     if stands.recommendation == "human-decision":
         return f"A person must decide: {stands.why}.\nNext: stop, and hand over the output of:\n  {diagnose}"
     if conclusion.result == "void":
@@ -211,8 +245,9 @@ def _next_step(defect: Defect, gates: Sequence[GateResult], method: str, conclus
             f"now be right in {counted(rounds_needed(defect), 'round')}. Or hand it to a person:\n"
             f"  {command('redfirst', 'escalate', defect.name, '--reason', '...')}"
         )
-    if conclusion.result == "fail":
+    if standing_fails(defect, ()):
         return (
+            "A fail on hidden examples stands until a set that includes them passes, or a person does.\n"
             f"Next: without looking at the examples, make the gates measure the defect itself:\n  {diagnose}"
         )
     if stands.stage == "done":

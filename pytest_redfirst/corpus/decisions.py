@@ -11,7 +11,7 @@ from .names import why_unportable
 
 _KEYS = (
     *("kind", "time", "date", "reason", "rejections", "method", "result", "candidates"),
-    *("judged", "reviewer", "examples", "gates", "tests", "guarded", "references"),
+    *("judged", "reviewer", "piped", "examples", "gates", "tests", "guarded", "references"),
 )
 
 
@@ -55,6 +55,8 @@ class Decision:
     judged: tuple[JudgedCandidate, ...] = ()
     reviewer: str = ""
     """The reviewer's command."""
+    piped: bool = False
+    """Whether a person's answers came from a pipe or a file, and not from a terminal."""
     examples: tuple[HiddenExample, ...] = ()
     gates: tuple[str, ...] = ()
     """A fingerprint of each gate at the time, which changes when the gate does."""
@@ -74,7 +76,11 @@ class Decision:
             return f"hidden examples ({listed})" if listed else "hidden examples"
         if self.method == "reviewer":
             return f"a blind reviewer ({self.reviewer})" if self.reviewer else "a blind reviewer"
-        return "a person" if self.method == "human" else "hand"
+        if self.method == "human":
+            return (
+                "a person (the answers were piped in, not typed at a terminal)" if self.piped else "a person"
+            )
+        return "hand"
 
 
 def read_decision(path: Path) -> Decision:
@@ -93,6 +99,7 @@ def read_decision(path: Path) -> Decision:
             for each in fields.parts("judged", JudgedCandidate._fields)
         ),
         reviewer=fields.text("reviewer"),
+        piped=fields.flag("piped"),
         examples=tuple(
             HiddenExample(*map(each.text, HiddenExample._fields))
             for each in fields.parts("examples", HiddenExample._fields)

@@ -4,19 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
+from ..corpus.decisions import Decision
 from ..corpus.names import folded
 from ..corpus.reading import Corpus
 from ..corpus.records import Artifact, Defect
 from ..errors import CorpusError
 from ..shell import command
 from ..verdicts.changed import Changed, is_ok
-from ..verdicts.coverage import uncaught
+from ..verdicts.coverage import uncaught, unguarded
 from ..verdicts.problems import Notice, Problem
 from ..verdicts.results import FAILED_PROOFS, Candidate, GateResult, HiddenCounts, gate_failed
-from ..verdicts.stages import Standing, standing
-from ..verdicts.strict import hidden_counts, hidden_problems, hidden_total, strict_problems
-from .model import FORMAT, DefectReport, RecordedArtifact, Report
+from ..verdicts.stages import Standing, in_need_of_a_gate, standing
+from ..verdicts.strict import failed_validation, hidden_counts, hidden_problems, hidden_total, strict_problems
+from ..verdicts.validations import counting_passes, standing_fails, unconvinced_reviewers
+from .model import FORMAT, DefectReport, RecordedArtifact, Report, ValidationReport
+from .reviewed import versions_today
 
 _WORST_CANDIDATE_FIRST: tuple[Candidate, ...] = ("failed", "not-run", "passed", "skipped")
 
@@ -59,10 +65,13 @@ def assemble(
     problems: Sequence[Problem] = (),
     notices: Sequence[Notice] = (),
     changed: Changed | None = None,
+    whole: bool = True,
+    lapsed: Collection[Path] = (),
 ) -> Report:
     """The finished report of a run. `problems` and `notices` are what the run has already found.
 
     `hidden_right` has, for each folded defect name, a mark for each hidden artifact judged rightly.
+    `whole` says that no gate was left out of the run. `lapsed` has the passes that no longer count.
     """
     own: dict[str, list[GateResult]] = {}
     for gate in gates:
@@ -76,14 +85,26 @@ def assemble(
         if hidden
     }
     total = hidden_total(counts.values()) if hidden else None
+    defects = [_without(lapsed, each) for each in defects]
+    shown, fails = [], []
+    for defect in defects:
+        its_gates = own.get(defect.name, [])
+        today = versions_today(corpus.root, defect, its_gates)
+        shown.append(_defect(corpus, defect, its_gates, today, counts.get(folded(defect.name)), whole))
+        if strict or shown[-1]["ran"]:
+            fails += [failed_validation(defect, fail) for fail in standing_fails(defect, today)[-1:]]
     problems = list(problems)
     if strict:
+        problems += fails
         problems += [
             Problem(kind="corpus", defect=d["defect"], message=d["message"], advice="") for d in damage
         ]
         # One job that proves the changed tests serves a project before it has its first gate, too.
         if defects or gates or not changed:
             problems += strict_problems(defects, own)
+    else:
+        failed = [Notice(kind="validation", defect=f["defect"], message=f["message"]) for f in fails]
+        notices = [*failed, *damage, *notices]
     if total:
         problems += hidden_problems(total, gates, strict=strict)
     return {
@@ -91,10 +112,10 @@ def assemble(
         "ok": not problems and not any(map(gate_failed, gates)) and is_ok(changed),
         "strict": strict,
         "base": base,
-        "notices": [*([] if strict else damage), *notices],
+        "notices": list(notices),
         "problems": problems,
         "gates": list(gates),
-        "defects": [_defect(corpus, d, own.get(d.name, []), counts.get(folded(d.name))) for d in defects],
+        "defects": shown,
         "hidden": total,
         "changed": changed,
     }
@@ -121,10 +142,34 @@ def _readable_defects(corpus: Corpus, *, verify: bool) -> tuple[list[Defect], li
     return defects, damage
 
 
+def _without(lapsed: Collection[Path], defect: Defect) -> Defect:
+    """The defect as if these passes were void. They stay in view, and count for nothing."""
+    if not any(each.path in lapsed for each in defect.decisions):
+        return defect
+    void: dict[str, Any] = {
+        "result": "void",
+        "reason": "It was a pass, which lapsed when its gate was changed.",
+    }
+    return replace(
+        defect,
+        decisions=[replace(each, **void) if each.path in lapsed else each for each in defect.decisions],
+    )
+
+
 def _defect(
-    corpus: Corpus, defect: Defect, gates: Sequence[GateResult], hidden: HiddenCounts | None
+    corpus: Corpus,
+    defect: Defect,
+    gates: Sequence[GateResult],
+    today: Collection[str],
+    hidden: HiddenCounts | None,
+    whole: bool,
 ) -> DefectReport:
-    stands = standing(defect, gates)
+    stands = standing(defect, gates, today)
+    # A gate that was left out can only supply what is missing. It cannot undo a failure or a full guard.
+    ran = whole or any(map(gate_failed, gates)) or (bool(gates) and not unguarded(defect, gates))
+    fails = standing_fails(defect, today)
+    in_force = [*counting_passes(defect), *fails]
+    advice = _advice(defect, stands, gates, fails) if ran else ""
     return {
         "name": defect.name,
         "description": defect.description,
@@ -133,10 +178,27 @@ def _defect(
         "tripped": defect.tripped,
         "stage": stands.stage,
         "recommendation": stands.recommendation,
-        "advice": _advice(defect, stands, bool(gates)),
+        "ran": ran,
+        "asks": bool(advice),
+        "advice": advice,
         "uncaught": [artifact.name for artifact in uncaught(defect, gates)],
         "artifacts": [_artifact(corpus, artifact) for artifact in defect.artifacts],
+        "validations": [
+            _validation(each, each in in_force) for each in defect.decisions if each.kind == "validation"
+        ],
         "hidden": hidden,
+    }
+
+
+def _validation(decision: Decision, counts: bool) -> ValidationReport:
+    return {
+        "result": decision.result,
+        "method": decision.method,
+        "judge": decision.judge,
+        "date": decision.time[:10],
+        "reason": decision.reason,
+        "gates": list(decision.tests),
+        "counts": counts,
     }
 
 
@@ -156,7 +218,7 @@ def _artifact(corpus: Corpus, artifact: Artifact) -> RecordedArtifact:
     }
 
 
-def _advice(defect: Defect, stands: Standing, has_gates: bool) -> str:
+def _advice(defect: Defect, stands: Standing, gates: Sequence[GateResult], fails: Sequence[Decision]) -> str:
     def redfirst(verb: str, *words: str) -> str:
         return f"\n  {command('redfirst', verb, defect.name, *words)}"
 
@@ -167,13 +229,22 @@ def _advice(defect: Defect, stands: Standing, has_gates: bool) -> str:
         )
     if stands.stage == "needs-gate":
         stop = "Stop patching. " if defect.tripped else ""
+        if not in_need_of_a_gate(defect, uncaught(defect, gates)):
+            return "One of its gates is not proven, and fails the suite. Mend that gate, or take it out."
         if all(artifact.code for artifact in defect.live("rejected")):
             return f"{stop}Run a gate that fails on all the recorded code, or write one."
-        if not has_gates:
+        if not gates:
             return f"{stop}Run its gate or, if it has none, have one written:{redfirst('suggest')}"
         return f"{stop}A gate must fail on every rejected artifact. To have one written:{redfirst('suggest')}"
+    if fails:
+        return failed_validation(defect, fails[-1])["advice"]
     if stands.stage == "needs-fix":
         return "The gates are proven. Mend the candidate until they pass."
+    if unconvinced_reviewers(defect) and stands.stage == "needs-validation":
+        return (
+            "The reviewer that failed an earlier candidate must pass this one, or a person must. "
+            f"Its command is in:{redfirst('diagnose')}"
+        )
     if stands.stage == "needs-validation":
         ways = redfirst("validate", "--hidden", "DIR") + redfirst("validate", "--reviewer", "CMD")
         return f"The gates pass. Have the fix validated independently, with one of:{ways}" + redfirst(

@@ -31,6 +31,20 @@ class RecordedArtifact(TypedDict):
     """Its own references: the path that each stands for, and where it is stored."""
 
 
+class ValidationReport(TypedDict):
+    """A validation on record, with what judged it."""
+
+    result: Literal["", "pass", "fail", "void"]
+    method: Literal["", "hidden", "reviewer", "human"]
+    judge: str
+    """Words that can follow "by": a person, the reviewer's command, or digests of the hidden examples."""
+    date: str
+    reason: str
+    gates: list[str]
+    counts: bool
+    """Whether it is in force: a pass that validates the defect, or a fail that stands."""
+
+
 class DefectReport(TypedDict):
     """A defect's records, and where it stands after this run."""
 
@@ -41,10 +55,15 @@ class DefectReport(TypedDict):
     tripped: bool
     stage: Stage
     recommendation: Recommendation
+    ran: bool
+    """False if the run may have left out gates of this defect, so that its stage says nothing."""
+    asks: bool
+    """Whether the stage or the recommendation asks for something. Only then are they worth showing."""
     advice: str
     """The next step. Lines that start with two spaces are commands."""
     uncaught: list[str]
     artifacts: list[RecordedArtifact]
+    validations: list[ValidationReport]
     hidden: HiddenCounts | None
 
 

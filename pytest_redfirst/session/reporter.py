@@ -121,6 +121,20 @@ class Reporter:
             problems=self._problems,
             notices=self._notices,
             changed=self._changed,
+            whole=self._selects_every_gate(),
+        )
+
+    def _selects_every_gate(self) -> bool:
+        """Whether a defect with no gate in this run has none at all. The corpus lies among the tests."""
+        config, option = self._config, self._option
+        if option.redfirst_defect is not None:
+            return not option.redfirst_defect
+        filters = ("keyword", "deselect", "ignore", "ignore_glob", "lf", "maxfail", "collectonly")
+        if option.markexpr not in ("", "red_first") or any(getattr(option, name, None) for name in filters):
+            return False
+        return config.args_source == pytest.Config.ArgsSource.TESTPATHS or any(
+            self._corpus.folder.is_relative_to((config.invocation_params.dir / each).resolve())
+            for each in config.args
         )
 
     def _renderer(self, kind: str) -> Callable[[Report], str]:

@@ -4,23 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from ..corpus.decisions import Decision
 from ..corpus.records import Defect
 from ..shell import command
 from ..text import counted
 from .coverage import uncaught, unguarded
 from .problems import Problem
 from .results import GateResult, HiddenCounts, gate_failed
+from .stages import in_need_of_a_gate, validated
 
 
 def strict_problems(defects: Sequence[Defect], gates: Mapping[str, list[GateResult]]) -> Iterator[Problem]:
     """Some gate must run, and every rejected artifact must be guarded. `gates` has them by defect."""
-    if all(gate["proof"] == "skipped" for own in gates.values() for gate in own):
+    is_left_to_people = bool(defects) and all(
+        validated(defect) and not in_need_of_a_gate(defect, defect.live("rejected")) for defect in defects
+    )
+    if not is_left_to_people and all(gate["proof"] == "skipped" for own in gates.values() for gate in own):
         advice = "Select the gates, and see that none is skipped:\n  pytest -m red_first --redfirst-strict"
         message = "No gate ran, so nothing was proven."
         yield {"kind": "strict", "defect": "", "message": message, "advice": advice}
     for defect in defects:
         own = gates.get(defect.name, [])
-        missed = [] if defect.taste else unguarded(defect, own)
+        missed = in_need_of_a_gate(defect, unguarded(defect, own))
         if not missed or any(map(gate_failed, own)):
             continue
         names = ", ".join(artifact.name for artifact in missed[:5]) + (", ..." if len(missed) > 5 else "")
@@ -35,6 +40,22 @@ def strict_problems(defects: Sequence[Defect], gates: Mapping[str, list[GateResu
         else:
             advice = "The test that catches them was skipped, deselected or expected to fail. Let it pass."
         yield {"kind": "strict", "defect": defect.name, "message": message, "advice": advice}
+
+
+def failed_validation(defect: Defect, fail: Decision) -> Problem:
+    """A fail that stands. It fails a strict run, and heads the report of any other."""
+    when = f" on {fail.time[:10]}" if fail.time else ""
+    by_a_person = f"\n  {command('redfirst', 'validate', defect.name, '--human')}"
+    if fail.method == "hidden":
+        message = f"The gates of {defect.name} were failed by {fail.judge}{when}. {fail.reason}"
+        advice = (
+            "Hidden examples failed the gates. Make the gates measure the defect itself. Then whoever keeps "
+            f"those examples validates with them again, or a person overrules them:{by_a_person}"
+        )
+    else:
+        message = f"Today's candidate of {defect.name} was failed by {fail.judge}{when}."
+        advice = f"Mend the candidate that was failed. Then a person looks at it again:{by_a_person}"
+    return {"kind": "validation", "defect": defect.name, "message": message.strip(), "advice": advice}
 
 
 def hidden_counts(hidden: Defect, right: Collection[str]) -> HiddenCounts:

@@ -32,6 +32,7 @@ def test_each_part_is_missing_with_its_command_until_it_is_supplied(loop):
     loop.review()
     package = parts(loop)
     assert (missing(package), "**pass** by a blind reviewer" in package[5]) == ([], True)
+    assert "tools/review.py {file}" in package[5] and "test_gate.py::test_words" in package[5]
     loop.reject("bad three")
     assert "before the latest rejection" in parts(loop)[5]
 

@@ -32,6 +32,7 @@ def test_one_misjudged_example_is_a_fail(loop, role, text):
         ({"other/rejected/secret.txt": "bad three"}, "no rejected example"),
         ({f"{DEFECT}/accepted/secret.txt": "fine"}, "no rejected example"),
         ({f"{DEFECT}/rejected/secret.txt": "bad one"}, "already in the corpus"),
+        ({f"{DEFECT}/rejected/secret.txt": "bad one\n\n"}, "already in the corpus"),
         ({f"{DEFECT}/rejected/secret.txt": "bad elsewhere"}, "already in the corpus"),
         ({f"{DEFECT}/rejected/secret.txt": "bad\r\nlines"}, "already in the corpus"),
         ({f"{DEFECT}/rejected/secret.txt.record.yaml": "reason: gone"}, "damaged"),

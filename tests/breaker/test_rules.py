@@ -32,12 +32,17 @@ def after(*history, rejections="ab"):
         (["reviewer fail x", "hidden pass x"], ("needs-validation", "human-decision")),
         (["reviewer fail x", "human void x"], ("needs-validation", "human-decision")),
         (["reviewer fail x", "human pass x"], ("done", "continue")),
-        (["reviewer pass x", "reviewer fail x"], ("done", "human-decision")),
-        (["reviewer pass x", "human fail x"], ("needs-validation", "continue")),
-        (["human fail x", "reviewer pass x y"], ("needs-validation", "continue")),
-        (["human fail x", "human fail y", "reviewer pass x"], ("needs-validation", "continue")),
-        (["human fail x", "hidden pass"], ("needs-validation", "continue")),
-        (["human fail x", "reviewer pass y"], ("done", "continue")),
+        (["reviewer pass x", "reviewer fail x"], ("needs-validation", "human-decision")),
+        (["reviewer pass x", "hidden fail x"], ("needs-validation", "continue")),
+        (["hidden fail x", "reviewer pass x"], ("needs-validation", "continue")),
+        (["hidden fail x", "human pass x"], ("done", "continue")),
+        # Here a is a rejected artifact, as what a person fails becomes. x is not, or no longer.
+        (["reviewer pass x", "human fail a"], ("needs-validation", "continue")),
+        (["human fail a", "reviewer pass a y"], ("needs-validation", "continue")),
+        (["human fail a", "reviewer pass y"], ("done", "continue")),
+        (["human fail x", "reviewer pass y"], ("needs-validation", "human-decision")),
+        (["human fail x", "hidden pass"], ("needs-validation", "human-decision")),
+        (["human fail x", "human pass y"], ("done", "continue")),
     ],
 )
 def test_a_history_of_validations_gives_this_standing(history, expected):
@@ -53,7 +58,7 @@ steps = st.builds(
 
 @given(st.lists(steps))
 def test_no_history_covers_a_new_rejection(history):
-    assert after(*history, rejections="abc") == ("needs-validation", "continue")
+    assert after(*history, rejections="abc")[0] == "needs-validation"
 
 
 RIGHT = {"rejected": "FAIL", "accepted": "PASS", "candidate": "PASS"}

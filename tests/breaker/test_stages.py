@@ -2,7 +2,7 @@
 
 import json
 
-from .loop import DEFECT
+from .loop import DEFECT, GATE
 
 
 def test_the_loop_runs_from_the_first_rejection_to_done_and_a_new_rejection_reopens_it(loop):
@@ -77,6 +77,48 @@ def test_an_escalation_holds_until_a_person_validates(loop, person):
     assert loop.standing() == ("done", "human-decision")
     person()
     assert loop.standing() == ("done", "continue")
+
+
+def test_after_an_escalation_a_persons_pass_is_done_with_no_gate_in_strict_runs_too(loop, person):
+    loop.reject("bad one")
+    loop.reject("bad two")
+    loop.build("good")
+    person()
+    assert loop.standing() == ("needs-gate", "stop")
+    loop.run("escalate", "--reason", "a matter of taste")
+    assert "is done" in person().output
+    assert loop.project.redfirst("status").exit_code == 0
+    loop.project.tests("def test_other():\n    pass")
+    assert loop.project.pytest("--redfirst-strict").code == 0
+
+
+def test_what_a_gate_caught_when_the_person_passed_must_stay_caught(loop, person):
+    loop.fixed().run("escalate", "--reason", "unsure")
+    person()
+    loop.project.tests("def test_other():\n    pass")
+    assert loop.project.pytest("--redfirst-strict").code == 1
+
+
+def test_status_fails_while_any_gate_does_and_is_quiet_about_what_is_done(loop):
+    loop.reject("bad one")
+    loop.gate()
+    assert loop.project.redfirst("status").exit_code == 1
+    loop.build("good")
+    done = loop.project.redfirst("status")
+    assert (done.exit_code, DEFECT in done.output) == (0, False)
+    loop.project.tests(GATE.format(condition="True", candidate="build/out.txt"), "test_blind.py")
+    assert (loop.project.redfirst("status").exit_code, loop.standing()[0]) == (1, "needs-gate")
+
+
+def test_a_run_of_one_file_asks_nothing_of_the_defects_that_it_left_out(loop):
+    loop.fixed().project.drop("other", "rejected", first="x")
+
+    def other(*arguments):
+        shown = loop.project.pytest(*arguments).report["defects"][-1]
+        return shown["ran"], shown["asks"], bool(shown["advice"])
+
+    assert other("tests/test_gate.py") == other("-k", "words") == (False, False, False)
+    assert other() == other("tests") == (True, True, True)
 
 
 def test_a_new_rejection_ends_an_escalation(loop):

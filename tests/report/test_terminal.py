@@ -36,7 +36,7 @@ def test_one_look_shows_margins_what_is_wrong_and_what_to_type(project):
         "  Next: Run its gate or, if it has none, have one written:",
         "    redfirst suggest ungated",
         "",
-        "too-long (1 rejection): done, continue",
+        "too-long (1 rejection): needs-gate, continue",
         "  proven tests/test_gate.py::test_size",
         "    rejected  essay.txt  red     2.5x limit   длина 25 chars (at most 10 chars)",
         "    accepted  note.txt   green   0.50x limit  длина 5 chars (at most 10 chars)",

@@ -47,6 +47,7 @@ def test_no_other_gate_guards_anything(flaw):
     [
         ([gate("a")], [], ("needs-gate", "stop")),
         ([gate("a", "b"), gate("a", candidate="failed")], [], ("needs-fix", "continue")),
+        ([gate("a", "b"), gate(proof="broken")], [], ("needs-gate", "stop")),
         ([gate("a", "b")], [], ("needs-validation", "continue")),
         ([gate("a", "b")], [review("pass", "a")], ("needs-validation", "continue")),
         ([gate("a", "b")], [review("void", "a", "b")], ("needs-validation", "continue")),
@@ -55,8 +56,13 @@ def test_no_other_gate_guards_anything(flaw):
             [review("fail", "a", "b"), review("pass", "a", "b")],
             ("needs-validation", "human-decision"),
         ),
+        (
+            [gate("a", "b")],
+            [review("fail", "a"), review("pass", "a", "b")],
+            ("needs-validation", "human-decision"),
+        ),
         ([gate("a", "b")], [review("pass", "a", "b")], ("done", "continue")),
     ],
 )
 def test_a_tripped_defect_is_done_only_at_the_end_of_the_loop(gates, decisions, stands):
-    assert standing(defect("a", "b", decisions=decisions), gates)[:2] == stands
+    assert standing(defect("a", "b", decisions=decisions), gates, {"c"})[:2] == stands

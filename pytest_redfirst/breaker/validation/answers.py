@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from ...corpus.records import Defect
 from ...text import counted
-from ...verdicts.stages import covers
+from ...verdicts.validations import covers
 
 SampleRole = Literal["rejected", "accepted", "candidate"]
 Word = Literal["PASS", "FAIL"]
@@ -21,6 +21,12 @@ class Sample(NamedTuple):
     role: SampleRole
     path: Path
     sha256: str
+    content: str = ""
+    """Of a candidate: the digest by which a later run knows it again."""
+    sources: tuple[str, ...] = ()
+    """Of a candidate: the project's files that it was made of."""
+    name: str = ""
+    """Of a control: the artifact's name."""
 
 
 class Answer(NamedTuple):

@@ -11,7 +11,7 @@ from ...corpus import storage
 from ...corpus.kinds import IMAGE
 from ...corpus.names import suffix_of
 from ...corpus.place import Place
-from ...corpus.records import ROLES, Artifact, Defect
+from ...corpus.records import Defect
 from ...errors import RedfirstError
 from ...report.previews import plain_picture
 from .answers import Sample
@@ -19,25 +19,16 @@ from .answers import Sample
 _ONE_TIME = 1_600_000_000
 
 
-def controls_of(defect: Defect, most: int) -> list[Artifact]:
-    """Up to `most` of each role: real complaints before breakages, then the latest. A rerun gets the same."""
-    return [
-        artifact
-        for role in ROLES
-        for artifact in sorted(
-            defect.live(role), key=lambda each: (not each.deliberate, each.date), reverse=True
-        )[:most]
-    ]
-
-
 class BlindSamples:
     """Private copies of the samples, so that a rebuild during the review cannot change what is judged."""
 
-    def __init__(self, samples: Sequence[Sample], defect: Defect, folder: Path) -> None:
-        self.question = defect.description or defect.name.replace("-", " ").replace("_", " ")
+    def __init__(self, samples: Sequence[Sample], defects: Sequence[Defect], folder: Path) -> None:
+        self.questions = [
+            each.description or each.name.replace("-", " ").replace("_", " ") for each in defects
+        ]
         """All that a reviewer is told. The reasons on record describe single samples, so they stay out."""
         self.samples = []
-        for number, sample in enumerate(_shuffled(samples)):
+        for number, sample in enumerate(_shuffled(list({each.sha256: each for each in samples}.values()))):
             copy = folder / f"{number}{_suffix(sample)}"
             storage.copy(sample.path, copy)
             if storage.digest(copy) != sample.sha256:
@@ -45,7 +36,8 @@ class BlindSamples:
             self.samples.append(sample._replace(path=copy))
         self.no_pictures = ""
         """Why there are no pictures. Either all samples have one or none has, or the lack would be a clue."""
-        self._pictures = self._draw("".join(Place.parse(each.where).chars for each in defect.live()))
+        places = [Place.parse(each.where) for defect in defects for each in defect.live()]
+        self._pictures = self._draw("".join(place.chars for place in places))
 
     def _draw(self, chars: str) -> dict[Sample, bytes]:
         from ...images.picture import leaves_pages_out

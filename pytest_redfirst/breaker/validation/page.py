@@ -42,7 +42,7 @@ def write_page(blind: BlindSamples, order: Sequence[Sample], folder: Path) -> Pa
         shown.append({"parts": parts, "more": len(files) - len(parts), "link": _link(file, folder)})
     template = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
     page = folder / "review.html"
-    html = jinja2.Template(template, autoescape=True).render(question=blind.question, samples=shown)
+    html = jinja2.Template(template, autoescape=True).render(questions=blind.questions, samples=shown)
     page.write_text(html, encoding="utf-8", errors="replace")
     return page
 

@@ -55,7 +55,7 @@ class Reviewer:
             folder = Path(scratch)
             file, picture = blind.hand_out(sample, folder)
             prompt = _PROMPT.format(
-                question=blind.question,
+                question=blind.questions[0],
                 file=file.name,
                 picture=f" {picture.name} is a picture of it." if picture else "",
             )
