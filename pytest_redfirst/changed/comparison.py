@@ -51,8 +51,7 @@ class Comparison:
         self._today: dict[str, _Today] = {}
         self._tests: dict[str, ChangedTest] = {}
         self._widened = 0
-        self._unmarkable: set[str] = set()
-        """The tests that could not become gates as they are."""
+        self._red_outside_the_call: set[str] = set()
         config.pluginmanager.register(Selection(config, self._change.tests))
         _excuse_the_partial_run(config)
 
@@ -78,7 +77,7 @@ class Comparison:
         facts = Facts(
             changes_code=change.changes_code,
             changes_compiled_code=bool(change.of_role("compiled")),
-            asks_more=change.asks_more or any(each.tag["is_doctest"] for each in today),
+            asks_more=change.asks_more or any(each.tag["kind"] == "doctest" for each in today),
         )
         try:
             self._try_on_the_base(passed, facts)
@@ -89,7 +88,6 @@ class Comparison:
                 scratch.close()
         tests = list(self._tests.values())
         waiver = change.waiver() if verdict == "blind" else ""
-        self._unmarkable |= {each.tag["id"] for each in today if not each.tag["can_be_marked"]}
         outside = modules_changed_outside(change.root, change.commit) if verdict != "proven" else []
         return {
             "verdict": verdict,
@@ -102,7 +100,7 @@ class Comparison:
             "undone": judged,
             "unnoticed": [_described(each) for each in unnoticed],
             "notes": [*wording.notes(verdict, change, tests, outside, judged)],
-            "advice": "" if waiver else wording.advice(verdict, change, tests, self._unmarkable),
+            "advice": "" if waiver else wording.advice(verdict, change, self._tests_to_mark()),
         }
 
     @cached_property
@@ -133,7 +131,7 @@ class Comparison:
         ids = request.only or [test.id for test in control.tests if control[test.id].status == "passed"]
         outcomes = {id: rules.first_outcome(first[id], control[id], base, new) for id in ids}
         if red := [id for id in ids if outcomes[id][0] == "red"]:
-            self._unmarkable |= {id for id in red if first[id].phase != "call"}
+            self._red_outside_the_call |= {id for id in red if first[id].phase != "call"}
             # The tests before a red one run again too, in case it is red for what they leave behind.
             ran = request.only or [test.id for test in control.tests]
             files = {_file(id) for id in red}
@@ -147,6 +145,14 @@ class Comparison:
             elif outcome not in ("green", "skipped"):
                 self._note(*places[id], False, outcome, message)
         self._widened += 0 if request.only else len(ids)
+
+    def _tests_to_mark(self) -> list[str]:
+        """The red tests that could become gates as they are. There is no need if one of them is a gate."""
+        red = [id for id, test in self._tests.items() if test["outcome"] == "red"]
+        kinds = {id: self._today[id].tag["kind"] if id in self._today else "function" for id in red}
+        if "gate" in kinds.values():
+            return []
+        return [id for id in red if kinds[id] == "function" and id not in self._red_outside_the_call]
 
     def _undo_functions(self) -> tuple[int, list[Pair]]:
         """How many of the changed functions were judged, and which of those no test noticed."""

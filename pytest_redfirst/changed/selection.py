@@ -6,7 +6,7 @@ import pickle
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 import pytest
 
@@ -17,6 +17,8 @@ TAG = "redfirst_changed"
 """The attribute of a report, and the key of a worker's input, in which this option's data travels."""
 _ASK_FOR_GATES = ("redfirst_strict", "redfirst_base", "redfirst_hidden", "redfirst_defect")
 
+Kind = Literal["function", "gate", "doctest", "other"]
+
 
 class Tag(TypedDict):
     """What the report of a changed test carries. It is plain data, so that xdist can send it."""
@@ -26,8 +28,7 @@ class Tag(TypedDict):
     line: int
     position: int
     is_new: bool
-    is_doctest: bool
-    can_be_marked: bool
+    kind: Kind
 
 
 class ChangedTests(NamedTuple):
@@ -78,8 +79,7 @@ class Selection:
                     line=test.line,
                     position=position,
                     is_new=is_new,
-                    is_doctest=isinstance(item, pytest.DoctestItem),
-                    can_be_marked=isinstance(item, pytest.Function) and "red_first" not in item.keywords,
+                    kind=_kind(item),
                 )
         kept = {
             each
@@ -121,6 +121,12 @@ class Selection:
         if edit.is_new or True in in_new_rows:
             return True
         return False if edit.is_whole or None in in_new_rows else None
+
+
+def _kind(item: pytest.Item) -> Kind:
+    if isinstance(item, pytest.Function):
+        return "gate" if "red_first" in item.keywords else "function"
+    return "doctest" if isinstance(item, pytest.DoctestItem) else "other"
 
 
 def _is_in_new_rows(item: pytest.Function, rows: Rows) -> bool | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from ..shell import command
 from ..text import counted
@@ -57,15 +57,12 @@ def notes(
         yield f"Only {judged} of {total:,} changed functions were undone. Raise redfirst_changed_functions."
 
 
-def advice(
-    verdict: Verdict, change: Change, tests: Sequence[ChangedTest], unmarkable: Collection[str]
-) -> str:
+def advice(verdict: Verdict, change: Change, red: Sequence[str]) -> str:
     if verdict == "blind":
         return (
             "Make a test fail on the old code. Or is this a refactoring, or a change that no test can show "
             f'on this system? Then end a commit message with the line "{WAIVER}: " and the reason.'
         )
-    red = [test["id"] for test in tests if test["outcome"] == "red" and test["id"] not in unmarkable]
     code = change.of_role("code")
     # Recorded code goes back to its old place, where a test that follows a move would not find it.
     if not (red and code) or any(file.name != file.old_name for file in code):

@@ -232,7 +232,9 @@ def test_a_base_that_git_lacks_stops_the_run(shop):
 
 def test_one_job_serves_a_project_with_no_gates(shop):
     shop.branch()
-    assert verdict(shop.run("--redfirst-base=main", apart=True)) == ("no-source", 0)
+    run = shop.run("--redfirst-base=main", apart=True)
+    assert verdict(run) == ("no-source", 0)
+    assert "gate" not in run.text.partition("= redfirst =")[2]
     assert shop.project.pytest().report["changed"] is None
 
 
@@ -250,13 +252,15 @@ def test_one_job_runs_the_gates_and_a_new_gate_is_a_changed_test(shop):
         "def test_bill(gate, tmp_path):\n    (tmp_path / 'bill.txt').write_text('%d' % total(200, 10))",
         "    gate('wrong', is_right, tmp_path / 'bill.txt')",
         "@pytest.mark.red_first('discount')\n" + SHARP_TEST,
+        "def test_unmarked():\n    assert total(300, 10) == 270",
         OLD_TEST,
     )
     shop.project.redfirst("reject", "discount", "--revision", "main", "shop/price.py", "--reason", "190")
     run = shop.run("--redfirst-base=main", *NO_UNDOING, apart=True)
     assert verdict(run) == ("proven", 0), json.dumps(run.report["problems"])
     assert run.verdicts == [("proven", "passed")] * 3
-    assert outcomes(run) == {"test_bill": "red", "test_discount": "red"}
+    assert outcomes(run) == {"test_bill": "red", "test_discount": "red", "test_unmarked": "red"}
+    assert run.report["changed"]["advice"] == ""
 
 
 def test_a_syrupy_snapshot_proves_and_a_partial_run_is_not_held_against_it_or_coverage(shop):
