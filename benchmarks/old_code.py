@@ -22,6 +22,15 @@ _GATE = """
 def test_discount_{}():
     assert total(200, 10) == 180
 """
+_TABLE = """
+import pytest
+from rule{0} import rule
+
+@pytest.mark.red_first("bug{0}")
+@pytest.mark.parametrize("n", range(5))
+def test_rule(n):
+    assert rule(n) == n
+"""
 _PLAIN = ("-p", "no:redfirst", "-W", "ignore")
 _IN_TURN = ("-o", "redfirst_code_jobs=1")
 
@@ -87,6 +96,37 @@ def _cost_of_an_artifact(scratch: Path) -> None:
     print_table("One child at a time", [*header, "Each artifact, s", "Times a plain run"], rows)
 
 
+def _ten_fixes(project: Path, *, pinned: bool, changed_since: int) -> Path:
+    """Ten modules, each with a bug on record and a table of five cases, one of which catches it."""
+    (project / "tests").mkdir(parents=True)
+    (project / "pytest.ini").write_bytes(b"[pytest]\npythonpath = .\ntestpaths = tests\n")
+    for number in range(10):
+        source = project / f"rule{number}.py"
+        source.write_bytes(b"def rule(n):\n    return min(n, 3)\n")
+        _run(project, "pytest_redfirst", "reject", f"bug{number}", "--code", source.name, "--reason", "wrong")
+        source.write_bytes(fixed := b"def rule(n):\n    return n\n")
+        if pinned:
+            _run(project, "pytest_redfirst", "pin", f"bug{number}")
+        source.write_bytes(fixed + b"later = 1\n" * (number < changed_since))
+        (project / "tests" / f"test_{number}.py").write_bytes(_TABLE.format(number).encode())
+    return project
+
+
+def _cost_of_counterparts(scratch: Path) -> None:
+    projects = {
+        "None": _ten_fixes(scratch / "none", pinned=False, changed_since=0),
+        **{
+            f"Ten, {count} of them unlike today's files": _ten_fixes(
+                scratch / f"pinned{count}", pinned=True, changed_since=count
+            )
+            for count in (0, 10)
+        },
+    }
+    seconds = side_by_side({name: _pytest(project) for name, project in projects.items()}, ROUNDS)
+    rows = [[name, f"{took:.2f}", f"{took / seconds['None']:.2f}"] for name, took in seconds.items()]
+    print_table("Ten artifacts", ["Counterparts", "Seconds", "Ratio"], rows)
+
+
 def _the_example(scratch: Path) -> None:
     project, tests = shutil.copytree(EXAMPLE, scratch / "example"), "tests/test_rule.py"
     count = len(list(project.glob("tests/redfirst/*/rejected/*.record.yaml")))
@@ -104,6 +144,7 @@ def _the_example(scratch: Path) -> None:
 def main(data: Path | None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         _cost_of_an_artifact(Path(scratch))
+        _cost_of_counterparts(Path(scratch))
         _the_example(Path(scratch))
 
 
