@@ -54,6 +54,7 @@ class Checkout:
 
     def python(self, *arguments: str) -> str:
         path = {"PYTHONPATH": str((self.root / self.package).parent), "PYTHONDONTWRITEBYTECODE": "1"}
+        path |= {"PYTEST_ADDOPTS": "--disable-plugin-autoload"}
         command = [sys.executable, "-m", *arguments]
         done = subprocess.run(command, cwd=self.root, env=os.environ | path, capture_output=True, check=False)
         return done.stdout.decode(errors="replace")
@@ -61,14 +62,16 @@ class Checkout:
     def outcomes(self, file: str) -> dict[str, set[str]]:
         """The test functions that passed and those that failed, by plain pytest."""
         found: dict[str, set[str]] = {"PASSED": set(), "FAILED": set()}
-        output = self.python("pytest", "-p", "no:redfirst", "-q", "--tb=no", "-rpf", file)
+        output = self.python("pytest", "-q", "--tb=no", "-rpf", file)
         for outcome, name in re.findall(r"^(PASSED|FAILED) \S+?::([\w:]+)", output, re.MULTILINE):
             found[outcome].add(name)
         return {"passed": found["PASSED"] - found["FAILED"], "failed": found["FAILED"]}
 
     def gates(self, *arguments: str) -> dict[str, Any]:
         (report := self.folder / "report.json").unlink(missing_ok=True)
-        self.python("pytest", "-q", "-m", "red_first", f"--redfirst-json={report}", *arguments)
+        self.python(
+            "pytest", "-p", "redfirst", "-q", "-m", "red_first", f"--redfirst-json={report}", *arguments
+        )
         gates = json.loads(report.read_bytes())["gates"] if report.exists() else []
         return {gate["id"].partition("::")[2]: gate for gate in gates}
 

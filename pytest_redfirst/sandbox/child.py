@@ -1,5 +1,6 @@
 """Every child loads this module with `-p`. It builds and registers the plugin that the parent asked for."""
 
+import gc
 import pickle
 from collections.abc import Generator
 from pathlib import Path
@@ -10,6 +11,9 @@ from .channel import REQUEST, Channel
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
+    # This is the first hook that is called, and no code of the project has run yet.
+    gc.freeze()
+    gc.enable()
     # A child of a child also inherits its parent's folder, after its own.
     parser.addoption("--sandbox-folder", type=Path, action="append")
 

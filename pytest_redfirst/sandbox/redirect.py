@@ -11,6 +11,7 @@ not import this package, which may itself be the project. Nor pathlib: each proc
 
 from __future__ import annotations
 
+import gc
 import marshal
 import os
 import sys
@@ -270,5 +271,8 @@ def _run_the_hidden_sitecustomize(here: str) -> None:
 
 
 if __name__ == "sitecustomize":
+    # Collecting garbage takes a tenth of the time that importing pytest does. `child` turns it on again.
+    if "pytest_redfirst.sandbox.child" in getattr(sys, "orig_argv", ()):
+        gc.disable()
     _install(os.path.dirname(__file__))
     _run_the_hidden_sitecustomize(os.path.dirname(__file__))

@@ -62,13 +62,13 @@ def test_a_child_gets_the_parents_options_but_none_of_its_outputs(project, tmp_p
     project.write(
         "conftest.py", "def pytest_addoption(parser):\n    parser.addoption('--percent', type=int)\n"
     )
-    body = "logging.error(total(200, 10))\nassert total(200, pytestconfig.option.percent) == 180"
+    body = "assert gc.isenabled()\nlogging.error(total(200, 10))\nassert total(200, pytestconfig.option.percent) == 180"
     write_gates(
         project,
         "\ndef test_before(tmp_path):\n    kept.append(tmp_path)\n",
         gate(body=body, arguments="pytestconfig"),
         f"\ndef test_after():\n    assert kept[0].exists() and not os.path.exists({str(junit)!r})\n",
-        imports="import logging, os\nfrom shop.price import total\nkept = []",
+        imports="import gc, logging, os\nfrom shop.price import total\nkept = []",
     )
     result = run(project, "--percent", "10")
     assert result.code == 0 and result.outcomes["passed"] == 3
