@@ -60,7 +60,13 @@ def test_recorded_artifacts_records_and_decisions_are_denied_even_before_a_trip(
     agent = story.agent()
     story.project.drop(DEFECT, "rejected", first="x")
     story.project.write(f"tests/redfirst/{DEFECT}/accepted/site/index.html", "x")
-    evidence = ["rejected/first.txt", "rejected/first.txt.record.yaml", "accepted/site/new.css"]
+    story.project.write(f"tests/redfirst/{DEFECT}/pictures/crop.svg", "x")
+    evidence = [
+        "rejected/first.txt",
+        "rejected/first.txt.record.yaml",
+        "accepted/site/new.css",
+        "pictures/crop.svg",
+    ]
     evidence = [f"tests/redfirst/{DEFECT}/{name}" for name in [*evidence, "decisions/pass.yaml"]]
     evidence.append(".redfirst/last-run.json")
     assert denied(agent, *evidence, f"tests/redfirst/{DEFECT}/rejected/new.txt", "src/make.py") == evidence

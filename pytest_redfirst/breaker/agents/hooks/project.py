@@ -71,7 +71,7 @@ class Project:
                 return False
             case [_, "decisions", _, *_]:
                 return True
-            case [_, "rejected" | "accepted" | "references", _, *within]:
+            case [_, "rejected" | "accepted" | "references" | "pictures", _, *within]:
                 # A new file is welcome: dropping one in is a way to record it.
                 artifact = path.rsplit("/", len(within))[0]
                 return any((self.root / each).exists() for each in (artifact, artifact.split(".record.")[0]))
