@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import io
 import sys
 import tempfile
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import click
@@ -188,24 +190,25 @@ def _record(
         "tests": [gate["id"] for gate in maker.gates],
         "guarded": sorted(each.sha256 for each in defect.live("rejected") if each not in missed),
     }
-    rejected = []
+    rejected, said = [], io.StringIO()
     try:
         if judge["method"] == "human" and conclusion.result == "fail":
-            rejected = _reject(maker, judged)
+            with redirect_stdout(said):
+                rejected = _reject(maker, judged)
             defect = corpus.reopened().defect(defect.name)
     finally:
         # Whatever became of the rejection, the fail goes on record.
         record = writing.decide(
             corpus, defect, "validation", fields | {"candidates": rejected or conclusion.candidates}
         )
-        say(f"Recorded {corpus.relative(record)}")
+        # `reject` does not know of the fail, so its last words give way to the next step below.
+        say(f"{said.getvalue().partition('Next:')[0]}Recorded {corpus.relative(record)}")
     defect = corpus.reopened().defect(defect.name)
     counts = any(each.path == record for each in counting_passes(defect))
     if conclusion.result == "pass" and not counts and not defect.taste:
         say("It does not count, because of an earlier fail or a new rejection.")
-    if not rejected:
-        stands = standing(defect, maker.gates, versions_today(corpus.root, defect, maker.gates))
-        say(_next_step(defect, stands, judge["method"] == "human", conclusion))
+    stands = standing(defect, maker.gates, versions_today(corpus.root, defect, maker.gates))
+    say(_next_step(defect, stands, judge["method"] == "human", conclusion))
     return counts or (defect.taste and conclusion.result == "pass")
 
 
@@ -237,6 +240,11 @@ def _next_step(defect: Defect, stands: Standing, is_by_a_person: bool, conclusio
     diagnose = command("redfirst", "diagnose", defect.name)
     if is_by_a_person and conclusion.result == "void":
         return "Next: look again. Is that control wrongly on record? Then retire it with --mistake first."
+    if is_by_a_person and conclusion.result == "fail":
+        if defect.taste or stands.recommendation == "human-decision":
+            again = command("redfirst", "validate", defect.name, "--human")
+            return f"Next: have the candidate mended, and look at it again:\n  {again}"
+        return f"Next: patch nothing until a gate fails on what was failed. Start with:\n  {diagnose}"
     if stands.recommendation == "human-decision":
         return f"A person must decide: {stands.why}.\nNext: stop, and hand over the output of:\n  {diagnose}"
     if conclusion.result == "void":

@@ -222,12 +222,12 @@ def _advice(defect: Defect, stands: Standing, gates: Sequence[GateResult], fails
     def redfirst(verb: str, *words: str) -> str:
         return f"\n  {command('redfirst', verb, defect.name, *words)}"
 
-    if stands.recommendation == "human-decision":
+    if stands.recommendation == "human-decision" and not any(each.method == "human" for each in fails):
         return (
             f"A person must decide, because {stands.why}. For that person:{redfirst('diagnose')}"
             + redfirst("validate", "--human")
         )
-    if stands.stage == "needs-gate":
+    if stands.stage == "needs-gate" and stands.recommendation != "human-decision":
         stop = "Stop patching. " if defect.tripped else ""
         if not in_need_of_a_gate(defect, uncaught(defect, gates)):
             return "One of its gates is not proven, and fails the suite. Mend that gate, or take it out."

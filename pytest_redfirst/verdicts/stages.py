@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
+from ..corpus.decisions import Decision
 from ..corpus.records import Artifact, Defect
 from .coverage import uncaught, unguarded
 from .results import FAILED_PROOFS, GateResult
@@ -80,11 +81,13 @@ def in_need_of_a_gate(defect: Defect, rejected: Sequence[Artifact]) -> list[Arti
     if defect.taste:
         return []
     person, _ = since_a_person(defect)
-    if person and person.result == "pass":
-        earlier = defect.decisions[: defect.decisions.index(person)]
-        if any(each.kind == "escalation" for each in earlier) or len(_escapes(defect)) >= 2:
-            return [each for each in rejected if each.sha256 in person.guarded]
+    if person and person.result == "pass" and (_was_escalated(defect, person) or len(_escapes(defect)) >= 2):
+        return [each for each in rejected if each.sha256 in person.guarded]
     return list(rejected)
+
+
+def _was_escalated(defect: Defect, before: Decision) -> bool:
+    return any(each.kind == "escalation" for each in defect.decisions[: defect.decisions.index(before)])
 
 
 def _was_failed(defect: Defect) -> bool:
@@ -106,6 +109,9 @@ def _why_a_person_decides(stage: Stage, defect: Defect) -> str:
         return "what a person failed is not among its live rejected artifacts"
     if person and person.result == "pass":
         return ""
+    if person and _was_escalated(defect, person):
+        # Their fail is a new rejection, but it must not hand back to the author what no gate could measure.
+        return "it was escalated, and a person failed the last candidate"
     if defect.tripped and not defect.live("rejected"):
         return "it has tripped, and all its rejected artifacts were retired"
     escapes = _escapes(defect)

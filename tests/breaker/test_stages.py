@@ -92,6 +92,16 @@ def test_after_an_escalation_a_persons_pass_is_done_with_no_gate_in_strict_runs_
     assert loop.project.pytest("--redfirst-strict").code == 0
 
 
+def test_an_escalated_defect_stays_with_the_person_who_fails_it(loop, person):
+    loop.reject("bad one")
+    loop.run("escalate", "--reason", "a matter of taste")
+    loop.build("bad two")
+    assert "patch nothing" not in person().output
+    assert "Mend the candidate" in loop.project.redfirst("status").output
+    loop.build("good")
+    assert "is done" in person().output
+
+
 def test_what_a_gate_caught_when_the_person_passed_must_stay_caught(loop, person):
     loop.fixed().run("escalate", "--reason", "unsure")
     person()
