@@ -66,6 +66,8 @@ class Outline:
     """What the code of one test function says, with all that it uses of the suite."""
 
     digest: str
+    spelling: str
+    """A digest that other names do change. It is never stored."""
     is_gate: bool
     defects: frozenset[str]
     """The defects that it names."""
@@ -106,7 +108,8 @@ class SuiteCode:
                 found = _Walk(self).outline(module, names) if (module := self.module(file)) else None
             except RecursionError:
                 found = None
-            self._outlines[test] = found or Outline(_file_digest(self.read(file) or b""), True, frozenset())
+            whole = "" if found else _file_digest(self.read(file) or b"")
+            self._outlines[test] = found or Outline(whole, whole, True, frozenset())
         return self._outlines[test]
 
     def gates_in(self, file: str) -> list[str]:
@@ -201,7 +204,8 @@ class _Walk:
                     self._locals -= self._module.statements.keys()
                 self._write(self._scope)
             written += len(waiting)
-        return Outline(_digest(self._words), self._is_gate, frozenset(self._defects))
+        spelling = _digest([*map(ast.dump, self._reached), *self._words])
+        return Outline(_digest(self._words), spelling, self._is_gate, frozenset(self._defects))
 
     def _write(self, node: object) -> None:
         match node:

@@ -17,6 +17,7 @@ _REDIRECTIONS = (
     *("GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"),
 )
 _WHOLE_INDEX = ("-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "core.fsmonitor=")
+_LENIENT_LFS = ("-c", "lfs.skipdownloaderrors=true", "-c", "filter.lfs.required=false")
 
 
 class GitError(RedfirstError):
@@ -83,10 +84,18 @@ def commit(folder: Path, revision: str) -> str:
         raise GitError(f"Git knows no commit {revision!r} in {folder}.{hint if shallow else ''}") from None
 
 
-def export(folder: Path, revision: str, target: Path, only: Iterable[str] | None = None) -> Path:
+def export(
+    folder: Path,
+    revision: str,
+    target: Path,
+    only: Iterable[str] | None = None,
+    *,
+    keep_pointers: bool = False,
+) -> Path:
     """Write the repository's files at `revision` into `target`, and return where `folder` lies in it.
 
     `only` names the files wanted, from `folder`. Unlike `git archive`, this keeps `export-ignore` files.
+    With `keep_pointers`, a file that Git LFS cannot download is written as its pointer, and is no error.
     """
     prefix, tree, repository = (
         line(folder, "rev-parse", "--show-prefix"),
@@ -100,5 +109,6 @@ def export(folder: Path, revision: str, target: Path, only: Iterable[str] | None
         index = {"GIT_INDEX_FILE": str(Path(scratch, "index"))}
         run(repository, *_WHOLE_INDEX, "read-tree", tree, env=index)
         where = f"--prefix={target.absolute().as_posix()}/"
-        run(repository, *_WHOLE_INDEX, "checkout-index", "--force", where, *which, input=listing, env=index)
+        settings = [*_WHOLE_INDEX, *(_LENIENT_LFS if keep_pointers else ())]
+        run(repository, *settings, "checkout-index", "--force", where, *which, input=listing, env=index)
     return target / prefix

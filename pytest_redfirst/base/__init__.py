@@ -1,45 +1,55 @@
 """`--redfirst-base`: a change must not get its green by deleting the evidence or by loosening the check.
 
-`records` compares the two corpora. `gates` hands today's candidates to the base's own gates, which catches
-a looser limit, a wider `ignore` and an overwritten reference alike, without reading a line of the tests.
+This package gathers the facts, and `verdicts.weakening` judges them.
+
+export        one commit's files, written to a folder when they are needed;  lfs: those that are pointers
+differences   the base's corpus, and each file that differs from the base
+history       what the commits of the branch did to the corpus
+dependencies  which of the differences can bear on a gate
+gates         puts the two questions to the base's gates;  runs: in a copy;  child: the plugin there
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from ..corpus.reading import Corpus
 from ..errors import RedfirstError
+from ..fingerprint import gate_fingerprints
+from ..revision import merge_base
 from ..sandbox import Scratch
-from ..verdicts.problems import Notice, Problem, run_problem
-from ..verdicts.results import GateResult
-from . import records, revision
-from .export import Export
-from .gates import compare_gates
-from .outcome import Outcome
+from ..verdicts.problems import run_problem
+from ..verdicts.results import GateResult, gate_failed
+from ..verdicts.weakening.comparison import Comparison
+from ..verdicts.weakening.records import Records, show_validations
+from . import history
+from .differences import Differences
+from .gates import GateComparison
 
 
-def check(root: Path, ref: str) -> None:
-    """Raise, with the command that mends it, unless the base can be found."""
-    revision.merge_base(root, ref)
-
-
-def compare(
-    config: pytest.Config, corpus: Corpus, ref: str, gates: Sequence[GateResult]
-) -> tuple[list[Problem], list[Notice]]:
+def compare(config: pytest.Config, corpus: Corpus, ref: str, gates: Sequence[GateResult]) -> Comparison:
+    """What has been weakened since the merge base with `ref`, given the results of today's gates."""
     try:
         with closing(Scratch()) as scratch:
-            export = Export(corpus, revision.merge_base(corpus.root, ref), scratch)
-            outcome = Outcome(export.commit, export.folder, export.top)
-            names = records.compare(export.corpus, corpus, export.changes, outcome)
-            if not names:
-                outcome.notice("not-compared", "", f"The base, {export.commit[:7]}, has no corpus.")
-            elif export.could_judge_otherwise():
-                compare_gates(config, export, names, gates, outcome)
+            base = Differences(corpus, merge_base(corpus.root, ref, "--redfirst-base"), scratch.folder)
+            comparison = Comparison(base.restore_commands, base.without_exports)
+            records = Records(corpus, comparison)
+            records.compare_with_base(base.corpus)
+            records.compare_with_branch(history.versions(base))
+            # While a gate fails, the run fails anyway, and the gates after it in its test have not run.
+            have_passed = not any(map(gate_failed, gates))
+            for defect, added in records.validations.items():
+                own = [gate for gate in gates if gate["defect"] == defect]
+                fingerprints = gate_fingerprints(corpus, own) if have_passed else None
+                show_validations(defect, added, fingerprints, comparison)
+            if corpus.names() and not records.names:
+                comparison.notice("not-compared", "", f"The base, {base.export.commit[:7]}, has no corpus.")
+            if have_passed and gates:
+                GateComparison(config, scratch, base, records, gates).run()
+            return comparison
     except (RedfirstError, OSError) as error:
-        return [run_problem(f"The comparison with {ref} could not be made: {error}")], []
-    return outcome.problems, outcome.notices
+        problem = run_problem(f"The comparison with {ref} could not be made: {error}")
+        return Comparison(lambda _: [], str, [problem])

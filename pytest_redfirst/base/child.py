@@ -1,160 +1,190 @@
-"""The plugin of the child pytest that runs the base's gates. It takes the place of the engine.
-
-In a *survey* each gate runs on the candidate that the base itself makes, with no proof, to tell what it is
-about. In a *hearing* the gates that were asked for run on today's candidates instead. Each gate adds a line
-to a file, so that what was learnt outlasts a crash.
-"""
+"""The plugin of a child pytest that runs gates for the comparison with the base."""
 
 from __future__ import annotations
 
-import base64
-import re
-from collections.abc import Sequence
-from contextlib import suppress
+import os
+import sys
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pytest
 
+from ..corpus.names import folded
 from ..corpus.records import Artifact
 from ..errors import RedfirstError
 from ..old_code.runner import CodeRunner
-from ..runner import COLLECTED, CORPUS, ENGINE
+from ..runner import CORPUS, ENGINE
 from ..runner.collect import globs
-from ..runner.collect.gates import Planner, parameters
-from ..runner.collect.marks import calls_gate
-from ..runner.collect.options import filled
+from ..runner.compat import internals
 from ..runner.execute.engine import Engine
-from ..runner.execute.prover import ProofRequest, ProofResult
+from ..runner.execute.prover import ProofRequest, ProofResult, ProofStrategy, Prover
+from ..runner.payload import payload_of
 from ..sandbox import Channel, gist
-from ..verdicts.results import Verdict
+from ..verdicts.results import GateResult, Trial, Verdict
+from ..verdicts.weakening.gates import CaseId
 
-_MAY_HOLD_A_GATE = re.compile(rb"red_first|\bgate\b")
+
+class Request(NamedTuple):
+    """What the child is to do. Unless it is given `candidates` or `replaced`, each gate judges its own."""
+
+    paths: Sequence[Path] = ()
+    """What to collect besides `testpaths`."""
+    names: Mapping[str, str] = {}
+    """Today's name for each folded name of a defect."""
+    watched: frozenset[str] = frozenset()
+    """The file names of the data that differs from today's."""
+    candidates: Mapping[CaseId, Sequence[Path]] = {}
+    """The cases to run, each on these files in place of its own candidate."""
+    replaced: Sequence[Artifact] = ()
+    """The artifacts to prove the gates on, in place of the corpus."""
 
 
-class _Child:
-    def __init__(self, config: pytest.Config, channel: Channel[dict[str, Any], dict[str, Any]]) -> None:
+class Collected(NamedTuple):
+    """The tests that are about to run."""
+
+    tests: list[str]
+
+
+class Failed(NamedTuple):
+    """A test that failed or skipped, or a module or folder that could not be collected."""
+
+    node: str
+    why: str
+
+
+class Judged(NamedTuple):
+    """One case of a gate has judged its own candidate."""
+
+    id: CaseId
+    gate: GateResult
+    faced: list[str]
+    """The names of the rejected artifacts that it faces."""
+
+
+class Tried(NamedTuple):
+    """One case of a gate has judged a file that it was given."""
+
+    id: CaseId
+    file: Path
+    trial: Trial
+
+
+class Ended(NamedTuple):
+    """A test is over."""
+
+    test: str
+    read_changed_data: bool
+
+
+Message = Collected | Failed | Judged | Tried | Ended
+
+
+class BaseGates:
+    """Selects the tests of gates, gives the engine a strategy in place of the proof, and sends the results.
+
+    Tests that are marked to be skipped or to fail are left out, since they guard nothing.
+    """
+
+    failure_ends_test = False
+
+    def __init__(self, config: pytest.Config, channel: Channel[Request, Message]) -> None:
         channel.silence(config)
         config.option.continue_on_collection_errors = True
-        self.config, self._folder, self._channel = config, channel.folder, channel
-        self.orders = channel.request
-        self.engine: _Strategy | None = None
-        self._items: dict[str, pytest.Item] = {}
+        self._config, self._channel, self._request = config, channel, channel.request
+        self._numbers: Counter[tuple[str, str]] = Counter()
+        self._cases: dict[tuple[str, str], tuple[CaseId, list[str]]] = {}
+        """By a gate's key and a test's id: the case's id, and what it faces."""
+        self._has_read = self._collection_has_read = False
+        if self._request.watched:
+            sys.addaudithook(self._watch)
+
+    def _watch(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and not isinstance(arguments[0], int):
+            self._has_read |= os.fsdecode(arguments[0]).replace("\\", "/").rpartition("/")[2] in (
+                self._request.watched
+            )
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self) -> None:
-        """The base's `testpaths`, and whatever else today's run named."""
-        root = self.config.rootpath
-        usual = [path for each in self.config.getini("testpaths") for path in globs.matches(each, root, {})]
-        paths = {
-            path
-            for path in (*(usual or [root]), *map(self._channel.in_copy, self.orders["paths"]))
-            if path.exists()
-        }
-        self.config.args[:] = sorted(str(path) for path in paths if paths.isdisjoint(path.parents))
-
-    def write(self, **line: object) -> None:
-        self._channel.send(line)
+        config, root = self._config, self._config.rootpath
+        usual = [path for each in config.getini("testpaths") for path in globs.matches(each, root, {})]
+        named = map(self._channel.in_copy, self._request.paths)
+        paths = {path for path in (*(usual or [root]), *named) if path.exists()}
+        config.args[:] = sorted(str(path) for path in paths if paths.isdisjoint(path.parents))
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-        path = self.config.rootpath / report.nodeid.partition("::")[0]
-        if not report.passed and (not path.is_file() or _MAY_HOLD_A_GATE.search(path.read_bytes())):
-            self.write(uncollected=report.nodeid, why=gist(report.longreprtext))
+        if not report.passed:
+            self._send_failure(report)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_finish(self, session: pytest.Session) -> None:
-        planner, wanted = Planner(session.items, self.config.stash[COLLECTED]), self.orders["tests"]
-        for item in session.items:
-            gates = planner.gates_of(item) if "red_first" in item.keywords else []
-            for gate in gates:
-                if not gate.fixture:
-                    why = gate.mistake or "it faces code, so its candidate is no file"
-                    self.write(unfit=gate.id, defect=gate.options.defect, why=why)
-            faces_files = calls_gate(item) or any(gate.fixture for gate in gates)
-            if faces_files and (wanted is None or item.nodeid in wanted):
-                self._items[item.nodeid] = item
-        session.items[:] = self._items.values()
-        self.engine = _Strategy(self)
-        self.config.pluginmanager.register(Engine(session, self.engine, CodeRunner), ENGINE)
+        wanted = {each.test for each in self._request.candidates}
+        session.items[:] = [
+            item
+            for item in session.items
+            if "red_first" in item.keywords and _guards(item) and (not wanted or item.nodeid in wanted)
+        ]
+        self._collection_has_read = self._has_read
+        self._channel.send(Collected([item.nodeid for item in session.items]))
+        strategy = self._prover_of_the_replaced() if self._request.replaced else self
+        self._config.pluginmanager.register(Engine(session, strategy, CodeRunner), ENGINE)
+
+    def _prover_of_the_replaced(self) -> ProofStrategy:
+        corpus = self._config.stash[CORPUS]()
+        for defect in map(corpus.defect, corpus.names()):
+            defect.artifacts = [each for each in self._request.replaced if each.defect == defect.name]
+        prover = Prover(self._config, corpus, None)
+        prover.failure_ends_test = False
+        return prover
+
+    def prove(self, request: ProofRequest[Any], running: pytest.Item) -> ProofResult:
+        """Proves nothing. It notes what each case faces, and tries it on the files that it was given."""
+        defect = self._request.names.get(folded(request.options.defect), request.options.defect)
+        try:
+            recorded = request.recorded(self._config.stash[CORPUS]())
+        except RedfirstError as error:
+            return ProofResult(Verdict("broken", str(error)))
+        rejected = [each for each in recorded if each.role == "rejected"]
+        for case in request.cases:
+            if not (faced := [each.name for each in rejected if case.faces(each)]):
+                self._cases[request.key, case.id] = CaseId(case.id, defect, -1), []
+                continue
+            own = CaseId(case.id, defect, self._numbers[case.id, defect])
+            self._numbers[case.id, defect] += 1
+            self._cases[request.key, case.id] = own, faced
+            for file in self._request.candidates.get(own, ()):
+                [trial] = request.run([case], None, file)
+                self._channel.send(Tried(own, file, self._channel.in_project(trial)))
+        # A failed proof keeps the gate from its own candidate, which is then of no interest.
+        return ProofResult(Verdict("empty" if self._request.candidates else "skipped"), faced=recorded)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        assert self.engine
-        payload = report.__dict__.pop("redfirst", {})
-        parts = payload.get("gates", ())
-        for name, data in payload.get("files", {}).items():
-            (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (self._folder / name).write_bytes(base64.b64decode(data))
-        for part in parts:
-            item = self._items[report.nodeid]
-            expects_failure = item.get_closest_marker("xfail") is not None
-            pattern = self.engine.patterns.get(part["key"], "")
-            self.write(surveyed=part["key"], gate=part["gate"], pattern=pattern, xfail=expects_failure)
-        if report.when == "setup" and not report.passed and not parts:
-            why = gist(report.longreprtext)
-            self.write(unfit=report.nodeid, defect="", why=f"it did not get past its setup: {why}")
+        if payload := payload_of(report):
+            payload["files"].clear()
+            while payload["gates"]:
+                part = payload["gates"].pop(0)
+                gate = part["gate"]
+                name = self._request.names.get(folded(gate["defect"]), gate["defect"])
+                own, faced = self._cases.get(
+                    (part["key"], report.nodeid), (CaseId(report.nodeid, name), ["?"])
+                )
+                if name and not self._request.candidates:
+                    self._channel.send(Judged(own, self._channel.in_project(gate), faced))
+        if not report.passed:
+            self._send_failure(report)
 
-    def pytest_sessionfinish(self, exitstatus: int) -> None:
-        self.write(finished=exitstatus not in (pytest.ExitCode.INTERRUPTED, pytest.ExitCode.INTERNAL_ERROR))
+    def pytest_runtest_logfinish(self, nodeid: str) -> None:
+        self._channel.send(Ended(nodeid, self._has_read))
+        self._has_read = self._collection_has_read
 
-
-class _Strategy:
-    failure_ends_test = False
-
-    def __init__(self, child: _Child) -> None:
-        self._child = child
-        self.patterns: dict[str, str] = {}
-        """Each gate's `candidate=`, with its parameters filled in."""
-
-    def prove(self, request: ProofRequest[Any], running: pytest.Item) -> ProofResult:
-        child = self._child
-        if request.candidate:
-            with suppress(RedfirstError):
-                pattern = filled(request.candidate, parameters(running))
-                if pattern not in self.patterns.values():
-                    files = globs.matches(request.candidate, Path(child.orders["today"]), parameters(running))
-                    child.write(listed=pattern, todays_files=[str(file) for file in files])
-                self.patterns[request.key] = pattern
-        try:
-            artifacts = request.recorded(child.config.stash[CORPUS]())
-        except RedfirstError as error:
-            return ProofResult(Verdict("broken", str(error)))
-        rejected = [each for each in artifacts if each.role == "rejected"]
-        cases = [
-            case for case in request.cases if any(map(case.faces, rejected)) and request.faces == "files"
-        ]
-        for file in child.orders["hear"].get(request.key, ()):
-            child.write(heard=request.key, file=file, **_hearing(request, cases, Path(file), artifacts))
-        if child.orders["hear"] or not cases:
-            return ProofResult(Verdict("empty", "it faces no rejected artifact"))
-        return ProofResult(Verdict("skipped", "surveyed"), faced=artifacts)
+    def _send_failure(self, report: pytest.TestReport | pytest.CollectReport) -> None:
+        why = report.longrepr[2] if isinstance(report.longrepr, tuple) else gist(report.longreprtext)
+        self._channel.send(Failed(report.nodeid, self._channel.in_project(why)))
 
 
-def _hearing(
-    gate: ProofRequest[Any], cases: Sequence[Any], file: Path, artifacts: list[Artifact]
-) -> dict[str, Any]:
-    """The first test that is red on the file; or else why it is not sure that all are green, if it is not."""
-    if not cases:
-        return {"red": None, "why": "it is skipped"}
-    doubts = []
-    for case, trial in zip(
-        cases, gate.run(cases, Artifact(gate.options.defect, "accepted", file), None), strict=True
-    ):
-        # `match=` says which red proves a gate, but any failed assertion fails a candidate.
-        if trial["outcome"] == "red" or trial["cause"] == "other-reason":
-            if not (doubt := _doubt(gate, case, artifacts)):
-                return {"red": trial, "test": case.id}
-            doubts.append(doubt)
-        elif trial["outcome"] == "error":
-            doubts.append(trial["message"])
-    return {"red": None, "why": next(iter(doubts), "")}
-
-
-def _doubt(gate: ProofRequest[Any], case: Any, artifacts: list[Artifact]) -> str:
-    """A red means nothing from a test that here fails on the base's own accepted artifacts too."""
-    for artifact in artifacts:
-        if artifact.role == "accepted" and case.faces(artifact):
-            [trial] = gate.run([case], artifact, None)
-            if trial["outcome"] != "green":
-                return f"it fails on its own accepted {artifact.name} too: {trial['message']}"
-    return ""
+def _guards(item: pytest.Item) -> bool:
+    conditions = (mark.args or [mark.kwargs.get("condition", True)] for mark in item.iter_markers("xfail"))
+    return isinstance(item, pytest.Function) and not (any(map(any, conditions)) or internals.is_skipped(item))

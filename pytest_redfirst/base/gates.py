@@ -1,278 +1,322 @@
-"""The base's gates on today's candidates: a survey, the matching, and a hearing of each pair in doubt."""
+"""Runs the base's gates as far as a change calls for, and hands their answers to `verdicts.weakening`."""
 
 from __future__ import annotations
 
+import os
+import posixpath
+import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import pytest
 
-from ..corpus import state
 from ..corpus.names import folded
-from ..report.wording import evidence
+from ..fingerprint import SuiteCode, function_of
+from ..sandbox import Run, Scratch
 from ..shell import command
-from ..verdicts.results import CaseResult, GateResult
-from .copy import BaseCopy
-from .export import Export
-from .matching import Judging, match
-from .outcome import Outcome
-from .store import Store, sha256_if_readable
+from ..text import clipped, one_line
+from ..verdicts.failures import Failure, missing_name
+from ..verdicts.results import CaseResult, GateResult, Trial
+from ..verdicts.weakening import gates as rules
+from ..verdicts.weakening.gates import Answer, Case, CaseId, Question
+from ..verdicts.weakening.records import Records
+from .child import Collected, Ended, Failed, Judged, Message, Request, Tried
+from .dependencies import Dependencies
+from .differences import Differences
+from .lfs import sha256_if_readable
+from .runs import Runs
 
-_UNMATCHED = "no candidate of today is its own"
-
-
-@dataclass
-class _Seat:
-    """A gate of the base, as the survey found it."""
-
-    key: str
-    pattern: str
-    xfail: bool
-    cases: list[CaseResult] = field(default_factory=list)
+_EXCEPTION = re.compile(r"(?!AssertionError)(\w+(?:Error|Exception)|StopIteration|SystemExit)(?::|$)")
+_NO_CANDIDATE = re.compile(r"The candidate .* does not exist")
 
 
-@dataclass
-class _Question:
-    """Is the base's gate red on all of these, one of which at least is its own?"""
+class GateComparison:
+    """Compares the base's gates with today's, in at most two child runs that prove nothing.
 
-    old: Judging
-    options: list[Judging]
-    is_newcomer: bool = False
-    if_it_passes: Judging | None = None
-    """What they were at the base. A gate that did not hold for that is about something else."""
+    The first has the base's tests and today's source. It is left out if no test, helper or reference that a
+    gate depends on has changed, since today's run was then that very run. The second has the whole base, and
+    each gate is handed today's candidate. It is needed only for a gate on files, and only if the source
+    changed or today's candidate is not the one that the base's test made.
+    """
 
-
-def compare_gates(
-    config: pytest.Config,
-    export: Export,
-    names: Mapping[str, str],
-    gates: Sequence[GateResult],
-    outcome: Outcome,
-) -> None:
-    for name in export.changed_submodules:
-        outcome.notice(
-            "not-compared", "", f"The submodule {name} changed. The base's gates ran with today's."
-        )
-    if export.pointers:
-        listing = ", ".join(path.relative_to(export.folder).as_posix() for path in export.pointers[:5])
-        fetch = command("git", "lfs", "fetch", "origin", export.commit)
-        outcome.notice("not-compared", "", f"Git LFS has not fetched the base's {listing}. Run: {fetch}")
-    copy = BaseCopy(config, export, {gate["file"] for gate in gates})
-    _Comparison(export, copy, names, gates, outcome).run()
-
-
-class _Comparison:
     def __init__(
         self,
-        export: Export,
-        copy: BaseCopy,
-        names: Mapping[str, str],
+        config: pytest.Config,
+        scratch: Scratch,
+        base: Differences,
+        records: Records,
         gates: Sequence[GateResult],
-        outcome: Outcome,
     ) -> None:
-        self._corpus, self._copy, self._outcome = export.today, copy, outcome
-        self._root = export.today.root.resolve()
-        self._names = {folded(name): name for name in names.values()}
-        self._renames = {folded(old): new for old, new in names.items()}
-        self._store = Store(export.scratch / "candidates")
-        self._today: dict[Judging, tuple[GateResult, CaseResult]] = {}
-        self._today_by_bytes: dict[tuple[str, str], list[tuple[GateResult, CaseResult]]] = {}
-        calls: Counter[tuple[str, str]] = Counter()
-        for gate in gates:
-            for case in gate["cases"] if gate["faces"] == "files" else ():
-                defect = self._names.get(folded(gate["defect"]), gate["defect"])
-                self._today[_judging(defect, case, calls)] = gate, case
-        # Before any of the base's code runs, since a build of its own may write where today's did.
-        for new, results in self._today.items():
-            self._store.keep(self._root / new.path, new.sha256)
-            self._today_by_bytes.setdefault((new.defect, new.sha256), []).append(results)
-        self._seats: dict[Judging, _Seat] = {}
-        self._todays_files: dict[str, list[str]] = {}
-        """What each `candidate=` of the base names in today's project."""
-        self._left_out: dict[tuple[str, str], dict[str, None]] = {}
-        """The gates that were not compared, by defect and cause."""
+        self._base, self._records, self._comparison, self._gates = base, records, records.comparison, gates
+        self._names = {folded(name): name for name in base.today.names()}
+        self._names |= {folded(old): new for old, new in records.names.items()}
+        results = [case for gate in gates for case in gate["cases"]]
+        references = {name for case in results for name in case["references"]}
+        self._candidates = {case["path"] for case in results} - references
+        gate_files = {case["id"].partition("::")[0] for case in results}
+        self._dependencies = Dependencies(
+            base, gate_files, references, map(str, config.invocation_params.args)
+        )
+        # A reference that a person has approved is the base's reference too, and nothing else is excused.
+        approved = [name for name, sha in records.approved if sha256_if_readable(base.root / name) == sha]
+        self._changed = base.changed.keys() - approved
+        self._needed = self._dependencies.among(self._changed - self._candidates)
+        self._changed = {name for name in self._changed if name in self._needed or not name.startswith("../")}
+        self._runs = Runs(config, scratch, base, self._changed)
+        self._request = Request([base.root / name for name in self._dependencies.gate_files], self._names)
+        self._touched: set[str] = set()
+        """The base's test functions that met changed data, which their fingerprints may not show."""
 
     def run(self) -> None:
-        self._survey()
-        self._hear()
-        for (defect, why), (first, *others) in self._left_out.items():
-            which = f"{first} and {len(others):,} more were" if others else f"{first} was"
-            self._outcome.notice("not-compared", defect, f"The base's {which} not compared: {why}.")
-
-    def _hear(self) -> None:
-        questions = [each for each in self._questions() if not self._is_settled(each)]
-        hear: dict[str, set[str]] = {}
-        for question in questions:
-            hear.setdefault(self._seats[question.old].key, set()).update(self._files_of(question))
-        if not hear:
+        if self._records.replaced:
+            self._check_replacements()
+        if not (self._needed and self._records.names):
             return
-        tests = [case["id"] for question in questions for case in self._seats[question.old].cases]
-        answers = self._ask(tests, {key: sorted(files) for key, files in hear.items()})
-        heard = {(each["heard"], each["file"]): each for each in answers if "heard" in each}
-        silence = {"red": None, "why": "it was not reached"}
-        for question in questions:
-            key = self._seats[question.old].key
-            said = [heard.get((key, file), silence) for file in self._files_of(question)]
-            control = said.pop() if question.if_it_passes else None
-            if control and (control["red"] or control["why"]):
-                self._not_compared(question.old.defect, question.old.test, _UNMATCHED)
-            else:
-                self._judge(question, said)
-
-    def _files_of(self, question: _Question) -> list[str]:
-        judged = [*question.options, *filter(None, [question.if_it_passes])]
-        return [self._store.files[each.sha256] for each in judged]
-
-    def _ask(self, tests: Sequence[str] | None, hear: Mapping[str, Sequence[str]]) -> list[dict[str, Any]]:
-        answers = self._copy.run(tests, hear)
-        if trouble := self._copy.trouble:
-            self._outcome.notice("not-compared", "", f"The run of the base's gates is in doubt: {trouble}")
-        return answers
-
-    def _survey(self) -> None:
-        seats: dict[str, _Seat] = {}
-        calls: Counter[tuple[str, str]] = Counter()
-        for answer in self._ask(None, {}):
-            if "uncollected" in answer:
-                self._not_compared("", answer["uncollected"], f"it cannot be collected: {answer['why']}")
-            elif "unfit" in answer:
-                self._not_compared(self._name(answer["defect"]), answer["unfit"], answer["why"])
-            elif "listed" in answer:
-                self._todays_files[answer["listed"]] = answer["todays_files"]
-            elif "surveyed" in answer:
-                key, gate = answer["surveyed"], answer["gate"]
-                if gate["message"] != "surveyed":
-                    why = gate["cases"][0]["message"] or gate["message"] or "it is skipped"
-                    self._not_compared(self._name(gate["defect"]), gate["id"], why)
-                    continue
-                if key not in seats:
-                    seats[key] = _Seat(key, answer["pattern"], answer["xfail"])
-                    self._seats[_judging(self._name(gate["defect"]), gate["cases"][0], calls)] = seats[key]
-                seats[key].cases += gate["cases"]
-        if not (self._seats or self._left_out or self._copy.trouble):
-            self._outcome.notice("not-compared", "", "No gate was found at the base.")
-
-    def _name(self, defect: str) -> str:
-        return self._renames.get(folded(defect), defect)
-
-    def _questions(self) -> Iterable[_Question]:
-        matches = match([*self._seats], [new for new in self._today if new.sha256])
-        named = self._named_files()
-        no_files = {(new.defect, new.test) for new in self._today if not new.sha256}
-        for old, found in matches.pairs.items():
-            yield from (_Question(old, [new]) for new in named[old])
-            found = list({new.sha256: new for new in found}.values())
-            if any(new.sha256 not in self._store.files for new in found):
-                self._not_compared(old.defect, old.test, "its candidate changed or went after it was judged")
-            elif found and not (len(found) == 1 and found[0].sha256 in {new.sha256 for new in named[old]}):
-                yield _Question(old, found)
-            elif not found and not named[old]:
-                if (old.defect, old.test) in no_files:
-                    self._not_compared(old.defect, old.test, "today's candidate is no file")
-                elif not (guesses := self._guesses(old, matches.pairs)):
-                    self._not_compared(old.defect, old.test, _UNMATCHED)
-                else:
-                    yield from guesses
-        asked = {(old.function, new.sha256) for old in named for new in named[old] + matches.pairs[old]}
-        for new, old in matches.newcomers.items():
-            if new.sha256 in self._store.files and (new.function, new.sha256) not in asked:
-                yield _Question(old, [new], is_newcomer=not self._has_new_limits(old, matches.pairs[old]))
-
-    def _guesses(self, old: Judging, pairs: Mapping[Judging, list[Judging]]) -> list[_Question]:
-        """For a removed test. If no two builds are alike, bytes cannot tell who shared its candidate."""
-        return [
-            _Question(old, found, if_it_passes=other)
-            for other, found in pairs.items()
-            if (other.defect, other.parameters, other.suffix) == (old.defect, old.parameters, old.suffix)
-            and not (old.is_lasting or other.is_lasting)
-            and found
-            and all(each.sha256 in self._store.files for each in found)
-            and self._store.keep(self._copy.made(other.path), other.sha256)
+        is_test = self._dependencies.is_of_the_tests
+        source = {name for name in self._needed if not is_test(name)}
+        cases = self._on_todays_source() if self._needed - source else self._today
+        questions = rules.questions(cases, [*self._today, *self._unjudged_files(cases)])
+        questions = [
+            each for each in questions if each.case.answer.outcome != "red" and (source or each.is_new_input)
         ]
+        answers = self._on_todays_candidates(questions) if questions else {}
+        rules.judge(cases, answers, self._has_changed, self._comparison)
+        self._show_what_was_missing()
 
-    def _named_files(self) -> dict[Judging, list[Judging]]:
-        """Today's files at the paths that the base's gates name, even if no gate looks there any more."""
-        owned = {(old.defect, old.function, self._root / old.path) for old in self._seats}
-        named: dict[Judging, list[Judging]] = {}
-        listed: dict[tuple[str, str, str], Judging] = {}
-        judged_at: dict[str, list[Judging]] = {}
-        for new in self._today:
-            judged_at.setdefault(new.path, []).append(new)
-        for old, seat in self._seats.items():
-            paths = [self._root / old.path] if old.is_lasting else []
-            is_first = listed.setdefault((old.defect, old.function, seat.pattern), old) is old
-            for path in map(Path, self._todays_files.get(seat.pattern, ()) if is_first else ()):
-                if (old.defect, old.function, path) not in owned:
-                    owned.add((old.defect, old.function, path))
-                    paths.append(path)
-            named[old] = []
-            for path in paths:
-                shown = self._corpus.relative(path)
-                judged = [new for new in judged_at.get(shown, ()) if new.sha256]
-                # Tests may take turns to write one file. Then only the matching can tell whose was which.
-                if len({new.sha256 for new in judged}) > 1:
-                    continue
-                sha256 = judged[0].sha256 if judged else sha256_if_readable(path)
-                if self._store.keep(path, sha256):
-                    named[old].append(Judging(old.defect, "", 0, shown, sha256, is_lasting=True))
-        return named
+    @cached_property
+    def _today_code(self) -> SuiteCode:
+        return SuiteCode(self._base.root, self._base.read_today, self._base.today.names(), self._candidates)
 
-    def _has_new_limits(self, old: Judging, found: Sequence[Judging]) -> bool:
-        before = _limits(self._seats[old].cases)
-        return bool(before) and not before <= _limits(self._today[new][1] for new in found)
+    @cached_property
+    def _base_code(self) -> SuiteCode:
+        def read(name: str) -> bytes | None:
+            return self._base.read(name) if name in self._changed else self._base.read_today(name)
 
-    def _is_settled(self, question: _Question) -> bool:
-        """The survey saw it pass these very bytes, or today's run fails on them anyway."""
-        old, seat = question.old, self._seats[question.old]
-        hashes = {new.sha256 for new in question.options}
-        if old.sha256 in hashes and all(case["candidate"] == "passed" for case in seat.cases):
-            return True
-        return any(
-            case["candidate"] in ("failed", "not-run") and (seat.xfail or not gate.get("excused"))
-            for sha256 in hashes
-            for gate, case in self._today_by_bytes.get((old.defect, sha256), ())
+        return SuiteCode(self._base.corpus.root, read, self._records.names, self._candidates)
+
+    @cached_property
+    def _today(self) -> list[Case]:
+        cases = []
+        numbers: Counter[tuple[str, str]] = Counter()
+        for gate in self._gates:
+            defect = self._names.get(folded(gate["defect"]), gate["defect"])
+            for result in gate["cases"]:
+                own = CaseId(result["id"], defect, numbers[result["id"], defect])
+                numbers[result["id"], defect] += 1
+                if result["candidate"] == "passed":
+                    cases.append(self._case(own, self._today_code, Answer("passed"), result))
+        return cases
+
+    def _case(self, own: CaseId, code: SuiteCode, answer: Answer, result: CaseResult) -> Case:
+        function = function_of(own.test)
+        references = (
+            self._base.renamed.get(name, name) for name in result["references"] if rules.is_lasting(name)
+        )
+        limits = frozenset((each["bound"], each["limit"]) for each in result["measurements"])
+        case = Case(own, function, code.outline(function).digest, answer, result["path"], result["sha256"])
+        return replace(case, references=frozenset(references), limits=limits)
+
+    def _on_todays_source(self) -> list[Case]:
+        """Run the base's tests, and give a case for each gate that they have or should have had."""
+        base, is_test = self._base, self._dependencies.is_of_the_tests
+        forwarded = [old for old in base.renamed if old in self._changed and not is_test(old)]
+        undone = set(filter(is_test, self._changed)) - {base.renamed[old] for old in forwarded}
+        data = {name for name in undone if not name.endswith(".py") and name not in base.renamed}
+        watched = frozenset(map(posixpath.basename, data - self._candidates))
+        run = self._runs.run(self._request._replace(watched=watched), base.corpus, undone, forwarded)
+        cases, answered = [], set()
+        for message in run.messages:
+            if isinstance(message, Ended) and message.read_changed_data:
+                self._touched.add(function_of(message.test))
+            if not isinstance(message, Judged):
+                continue
+            answered.add(message.id)
+            [result] = message.gate["cases"]
+            case = self._case(message.id, self._base_code, self._own_answer(message.gate), result)
+            if result["path"] in undone:
+                # That was the base's candidate, which lies among the tests. Today's comes later.
+                case = replace(case, answer=Answer("passed"))
+            if message.faced and not self._is_released(case, message.faced):
+                cases.append(case)
+        for test, why in self._unanswered(run):
+            cases += [
+                case for case in self._stand_ins(test, why, answered) if not self._is_released(case, ())
+            ]
+        return self._with_leaks(cases, run)
+
+    def _own_answer(self, gate: GateResult) -> Answer:
+        [result] = gate["cases"]
+        if result["candidate"] == "passed":
+            return Answer("passed")
+        if result["candidate"] != "failed":
+            return Answer("no-answer", self._tidied(gate["message"] or result["message"] or "it is skipped"))
+        if _NO_CANDIDATE.match(result["message"]):
+            return Answer("no-candidate", self._tidied(result["message"]))
+        return self._failure(result["message"], "red")
+
+    def _failure(self, message: str, otherwise: rules.Outcome) -> Answer:
+        """`otherwise` is the outcome if the message names no exception."""
+        if not (exception := _EXCEPTION.match(message)):
+            return Answer(otherwise, self._tidied(message))
+        is_test = self._dependencies.is_of_the_tests
+        modules = [name for name in self._changed if name.endswith(".py") and not is_test(name)]
+        today, then = (
+            {name: read(name) for name in modules} for read in (self._base.read_today, self._base.read)
+        )
+        is_missing = missing_name(Failure(exception[1], message), today, then)
+        return Answer("no-answer" if is_missing else "crashed", self._tidied(message))
+
+    def _tidied(self, message: str) -> str:
+        """A checker's first line is a headline, and its second the worst finding."""
+        lines = message.replace(f"{self._base.root}{os.sep}", "").strip().splitlines()
+        return clipped(one_line(" ".join(line for line in lines[:2] if line.strip()[:1] != "+")), 300).rstrip(
+            "."
         )
 
-    def _judge(self, question: _Question, answers: Sequence[Mapping[str, Any]]) -> None:
-        old = question.old
-        red = [(new, each) for new, each in zip(question.options, answers, strict=True) if each["red"]]
-        if not red:
-            if why := next((each["why"] for each in answers if each["why"]), ""):
-                self._not_compared(old.defect, old.test, why)
-            return
-        new, answer = red[0]
-        whose = "" if new.test == answer["test"] else f" of {new.test}"
-        candidate = new.path if new.is_lasting else f"today's candidate{whose}"
-        fact = f"The base's {answer['test']} is red on {candidate}: {evidence(answer['red']).rstrip('.')}."
-        if question.is_newcomer:
-            self._outcome.notice(
-                "not-compared", old.defect, f"{fact} That case is new, and may have its own limit."
+    def _is_released(self, case: Case, faced: Collection[str]) -> bool:
+        """A case that cannot run any more may be dropped, once all that it faced has been retired."""
+        retired = self._records.retired.get(case.id.defect, {})
+        today = self._today_by_test.get(case.function, [])
+        if (
+            case.answer.outcome in ("passed", "red")
+            or not retired
+            or any(each.id == case.id for each in today)
+        ):
+            return False
+        if faced:
+            return all(map(retired.get, faced))
+        # It did not get far enough to tell. One case of a test that lives on faces only some of them.
+        return (any if today else all)(retired.values())
+
+    def _unanswered(self, run: Run[Request, Message]) -> Iterator[tuple[str, str]]:
+        """The tests, or functions, that may not have reached all their gates, and why."""
+        ending = f"pytest {run.ending}"
+        failed = {each.node: each.why for each in reversed(run.messages) if isinstance(each, Failed)}
+        ended = {each.test for each in run.messages if isinstance(each, Ended)}
+        collected = next((each.tests for each in run.messages if isinstance(each, Collected)), None)
+        for test in collected or ():
+            if test in failed or test not in ended:
+                yield test, failed.get(test, ending)
+        for file in sorted(self._dependencies.gate_files):
+            whys = (why for node, why in failed.items() if f"{file}/".startswith(f"{node}/") or node in ".")
+            if why := next(whys, ending if collected is None else ""):
+                yield from ((function, why) for function in self._base_code.gates_in(file))
+
+    def _stand_ins(self, test: str, why: str, answered: Collection[CaseId]) -> list[Case]:
+        """A case for each gate that a test did not reach. Today's version of it tells which they are."""
+        function = function_of(test)
+        outline = self._base_code.outline(function)
+        blank = Case(CaseId(test, ""), function, outline.digest, self._failure(why, "no-answer"))
+        alike = self._today_by_test.get(function) or self._today_by_test.get(outline.digest, [])
+        ids = [
+            CaseId(function + each.parameters, each.id.defect, each.id.number)
+            for each in alike
+            if test == function or each.parameters == blank.parameters
+        ]
+        named = {self._names[folded(defect)] for defect in outline.defects}
+        ids += [CaseId(test, defect) for defect in sorted(named - {each.defect for each in ids})]
+        if not ids and all(each.test != test for each in answered):
+            return [blank]
+        return [replace(blank, id=each) for each in ids if each not in answered]
+
+    @cached_property
+    def _today_by_test(self) -> dict[str, list[Case]]:
+        """By their function, and by its fingerprint."""
+        cases: dict[str, list[Case]] = {}
+        for case in self._today:
+            cases.setdefault(case.function, []).append(case)
+            cases.setdefault(case.fingerprint, []).append(case)
+        return cases
+
+    def _with_leaks(self, cases: list[Case], run: Run[Request, Message]) -> list[Case]:
+        """A pass means nothing if today's version of a changed file got into the run."""
+        if not (leak := self._leak(run)):
+            return cases
+        doubt = Answer("no-answer", leak)
+        return [replace(case, answer=doubt) if case.answer.outcome == "passed" else case for case in cases]
+
+    def _leak(self, run: Run[Request, Message]) -> str:
+        names = (self._base.today.relative(Path(note.subject)) for note in run.notes if note.kind == "leak")
+        if not (name := next((each for each in names if each not in self._candidates), "")):
+            return ""
+        leak = f"it read today's {name} by its absolute path"
+        self._comparison.notice("not-compared", "", f"The run of the base's gates is in doubt: {leak}.")
+        return leak
+
+    def _unjudged_files(self, cases: Sequence[Case]) -> Iterator[Case]:
+        """Today's version of each candidate among the tests, in case no gate looks at it any more."""
+        for case in cases:
+            is_unjudged = case.path in self._changed and case.path not in self._candidates
+            if is_unjudged and (sha256 := sha256_if_readable(self._base.root / case.path)):
+                yield replace(case, sha256=sha256)
+
+    def _on_todays_candidates(self, questions: Sequence[Question]) -> dict[Question, list[Answer]]:
+        base = self._base
+        # Tests may take turns to write one file, and then it holds only the last one's candidate.
+        files = {(each.path, each.sha256) for question in questions for each in question.candidates}
+        intact = {(path, sha256) for path, sha256 in files if sha256_if_readable(base.root / path) == sha256}
+        asked: dict[CaseId, list[Path]] = {}
+        for question in questions:
+            for each in question.candidates:
+                if (each.path, each.sha256) in intact:
+                    asked.setdefault(question.case.id, []).append(base.root / each.path)
+        if not asked:
+            return {}
+        # A new file that a glob of the base matches must be there, or it would have no case.
+        undone = {name for name in self._changed if base.changed[name] or name not in self._candidates}
+        run = self._runs.run(self._request._replace(candidates=asked), base.corpus, undone)
+        self._leak(run)
+        tried = {(each.id, each.file): each.trial for each in run.messages if isinstance(each, Tried)}
+        whys = {each.node: each.why for each in reversed(run.messages) if isinstance(each, Failed)}
+
+        def answer(case: Case, candidate: Case) -> Answer:
+            if trial := tried.get((case.id, base.root / candidate.path)):
+                return self._trial_answer(trial)
+            return Answer(
+                "no-answer", self._tidied(whys.get(case.id.test, "it did not reach today's candidate"))
             )
-        elif len(red) < len(answers):
-            self._outcome.notice("not-compared", old.defect, f"{fact} That may be another test's candidate.")
-        else:
-            self._outcome.loosened(old.defect, f"{fact} No gate is red on it today.")
 
-    def _not_compared(self, defect: str, gate: str, why: str) -> None:
-        first_line = self._copy.without_its_path(why).strip().partition("\n")[0].rstrip(".")
-        self._left_out.setdefault((defect, first_line), {})[gate] = None
+        return {
+            question: [answer(question.case, each) for each in question.candidates]
+            for question in questions
+            if all((each.path, each.sha256) in intact for each in question.candidates)
+        }
 
+    def _trial_answer(self, trial: Trial) -> Answer:
+        if trial["outcome"] == "error":
+            return Answer("no-answer", self._tidied(trial["message"]))
+        return (
+            Answer("red", self._tidied(trial["message"])) if trial["outcome"] == "red" else Answer("passed")
+        )
 
-def _judging(defect: str, case: CaseResult, calls: Counter[tuple[str, str]]) -> Judging:
-    calls[defect, case["id"]] += 1
-    references = frozenset(filter(_is_lasting, case["references"]))
-    call = calls[defect, case["id"]]
-    return Judging(
-        defect, case["id"], call, case["path"], case["sha256"], _is_lasting(case["path"]), references
-    )
+    def _has_changed(self, case: Case) -> bool:
+        file = case.function.partition("::")[0]
+        functions = {each.function for each in self._today}
+        functions.update(self._today_code.gates_in(self._base.renamed.get(file, file)))
+        outline = self._base_code.outline(case.function)
+        same = [each for each in functions if self._today_code.outline(each).digest == outline.digest]
+        if case.answer.outcome == "crashed":
+            # A crash is no matter of names, so another name may be all that keeps today's test from it.
+            same = [each for each in same if self._today_code.outline(each).spelling == outline.spelling]
+        references = {
+            name for each in self._today_by_test.get(outline.digest, ()) for name in each.references
+        }
+        edited = (name for name in references & self._changed if self._base.changed[name])
+        return not same or case.function in self._touched or any(edited)
 
+    def _check_replacements(self) -> None:
+        run = self._runs.run(self._request._replace(replaced=self._records.replaced), self._base.today)
+        gates = [message.gate for message in run.messages if isinstance(message, Judged)]
+        rules.judge_replacements(gates, self._comparison)
 
-def _is_lasting(path: str) -> bool:
-    return bool(path) and not Path(path).is_absolute() and not path.startswith(f"{state.FOLDER}/")
-
-
-def _limits(cases: Iterable[CaseResult]) -> set[tuple[str, float]]:
-    return {(each["bound"], each["limit"]) for case in cases for each in case["measurements"]}
+    def _show_what_was_missing(self) -> None:
+        base, notice = self._base, self._comparison.notice
+        for name in sorted(self._needed):
+            if base.changed[name] and base.export.folder / str(base.changed[name]) in base.pointers:
+                fetch = command("git", "lfs", "fetch", "origin", base.export.commit)
+                notice("not-compared", "", f"Git LFS cannot download the base's {name}. Run: {fetch}")
+            elif name in base.unfetched:
+                notice("not-compared", "", f"The base's commit of the submodule {name} is not in this clone.")

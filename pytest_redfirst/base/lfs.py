@@ -8,19 +8,20 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from .. import git
+from ..corpus import storage
+from ..errors import CorpusError
 from ..signatures import LFS_POINTER, LONGEST_LFS_POINTER
-from .store import sha256_if_readable
 
 _POINTER = re.compile(re.escape(LFS_POINTER) + rb".*?\noid sha256:([0-9a-f]{64})", re.DOTALL)
 
 
-def resolve(export: Path, top: Path, changed_files: Iterable[Path]) -> list[Path]:
+def resolve(files: Iterable[Path], export: Path, top: Path, changed: Iterable[Path]) -> list[Path]:
     """Put its content in each pointer's place, if this clone has it anywhere. Return the others."""
-    pointers = {path: oid for path in export.rglob("*") if (oid := _oid(path))}
+    pointers = {path: oid for path in files if (oid := _oid(path))}
     if not pointers:
         return []
     store = top / git.line(top, "rev-parse", "--git-common-dir") / "lfs" / "objects"
-    moved = {sha256_if_readable(path): path for path in changed_files if path.is_file()}
+    moved = {sha256_if_readable(path): path for path in changed if path.is_file()}
     missing = []
     for path, oid in pointers.items():
         places = [top / path.relative_to(export), store / oid[:2] / oid[2:4] / oid, moved.get(oid)]
@@ -29,6 +30,13 @@ def resolve(export: Path, top: Path, changed_files: Iterable[Path]) -> list[Path
         else:
             missing.append(path)
     return missing
+
+
+def sha256_if_readable(path: Path) -> str:
+    try:
+        return storage.digest(path)
+    except CorpusError:
+        return ""
 
 
 def _oid(path: Path) -> str:

@@ -16,9 +16,9 @@ def check(config: pytest.Config, corpus: Corpus, hidden: Corpus | None) -> None:
         if str(config.getoption(f"redfirst_{kind}")).partition("::")[0].lower().endswith(".py"):
             raise CorpusError(f"--redfirst-{kind} would overwrite a module. Give --redfirst-{kind}=FILE.")
     if config.option.redfirst_base is not None:
-        from .. import base
+        from ..revision import merge_base
 
-        base.check(corpus.root, config.option.redfirst_base)
+        merge_base(corpus.root, config.option.redfirst_base, "--redfirst-base")
     if hidden:
         _check_hidden(hidden, config.option.redfirst_hidden)
         for option in ("debug", "trace"):

@@ -88,11 +88,11 @@ class Reporter:
             self._problems.append(run_problem("The run did not finish, so some tests may not have run."))
         gates = merged_gates(self._corpus, self._parts)
         if self._option.redfirst_base is not None and is_finished:
-            from .. import base
+            from ..base import compare
 
-            problems, notices = base.compare(self._config, self._corpus, self._option.redfirst_base, gates)
-            self._problems += problems
-            self._notices += notices
+            weakening = compare(self._config, self._corpus, self._option.redfirst_base, gates)
+            self._problems += weakening.problems
+            self._notices += weakening.notices
         if self._comparison and is_finished and not self._option.collectonly:
             try:
                 self._changed = self._comparison.result()

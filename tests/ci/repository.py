@@ -1,5 +1,6 @@
 """A project under Git with one gated defect on `main`, and a branch on which to change it."""
 
+import shlex
 import shutil
 
 LINES = """
@@ -60,6 +61,12 @@ class Repository:
         self.commit()
         return self.project.pytest("--redfirst-base=main", *arguments, **how)
 
+    def run_the_advice(self, run, program):
+        for problem in run.report["problems"]:
+            for line in problem["advice"].splitlines():
+                if line.startswith(f"  {program} "):
+                    getattr(self, program)(*shlex.split(line)[1:])
+
 
 def move_into(repo, folder):
     (repo.root / folder).mkdir(parents=True)
@@ -86,3 +93,8 @@ def assert_weakened(run, *words):
 def assert_holds(run, *, compared=True):
     assert (run.code, run.report["ok"], run.report["problems"]) == (0, True, []), run.output
     assert bool(notices(run, "not-compared")) != compared, run.output
+
+
+def assert_quiet(run):
+    assert_holds(run)
+    assert run.report["notices"] == [], run.output

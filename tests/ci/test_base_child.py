@@ -8,9 +8,9 @@ import time
 
 import pytest
 
-from pytest_redfirst.base import copy
+from pytest_redfirst.base import runs
 
-from .repository import BAD, LINES, assert_holds, assert_weakened, move_into, notices
+from .repository import BAD, LINES, assert_holds, assert_quiet, assert_weakened, move_into, notices
 
 WITH_HELPER = "\n    from house_limits import LIMITS" + LINES.replace("at_most=5", "**LIMITS")
 EDITABLE = """
@@ -101,11 +101,11 @@ def test_a_project_behind_a_link_keeps_each_candidate_with_its_own_gate(repo, tm
     """
     repo.tests(test)
     repo.branch()
-    repo.write("unrelated.py", "")
+    repo.write("conftest.py", "")
     (link := tmp_path / "link").symlink_to(repo.root)
     direct, linked = repo.enforce(), repo.enforce(f"--rootdir={link}", str(link / "tests"))
-    assert_holds(linked, compared=False)
-    assert linked.report["notices"] == direct.report["notices"]
+    assert_quiet(direct)
+    assert_quiet(linked)
 
 
 def test_a_base_that_reads_todays_reference_by_its_absolute_path_is_reported(repo):
@@ -125,21 +125,22 @@ def test_an_option_that_the_change_brings_is_kept_from_the_base(repo):
     assert_weakened(repo.enforce("--site=staging"), "8 (at most 5)")
 
 
-def test_a_base_that_dies_is_reported(repo):
+def test_a_base_that_dies_matters_only_if_a_gate_changed(repo):
     repo.write("conftest.py", "import os\nos._exit(3)\n")
     repo.branch()
     (repo.root / "conftest.py").unlink()
-    assert_holds(run := repo.enforce(), compared=False)
-    assert "ended early" in notices(run, "not-compared")
+    assert_quiet(repo.enforce())
+    repo.loosen()
+    assert_weakened(repo.enforce(), "cannot be compared", "exit code 3")
 
 
 def test_a_base_that_hangs_is_ended_and_reported(repo, monkeypatch):
-    monkeypatch.setattr(copy, "PATIENCE", 0.2)
+    monkeypatch.setattr(runs, "PATIENCE", 0.2)
     repo.write("conftest.py", "import time\ntime.sleep(600)\n")
     repo.branch()
     (repo.root / "conftest.py").unlink()
-    assert_holds(run := repo.enforce(), compared=False)
-    assert "no answer" in notices(run, "not-compared")
+    repo.loosen()
+    assert_weakened(repo.enforce(), "cannot be compared", "did not finish")
 
 
 def test_options_of_the_project_reach_the_base_and_its_own_addopts_do_no_harm(repo):
@@ -176,17 +177,21 @@ def test_it_works_under_xdist(repo):
     assert_weakened(repo.enforce(plugins=["xdist"]), "8 (at most 5)")
 
 
-def test_the_base_is_not_run_when_nothing_that_could_matter_changed(repo, tmp_path):
+def test_the_gates_run_once_if_nothing_that_they_depend_on_changed_and_at_most_three_times(repo, tmp_path):
     log = tmp_path / "runs.log"
     repo.write("conftest.py", f"with open({str(log)!r}, 'a') as log:\n    log.write('run ')\n")
+    repo.tests("\n    import shop" + LINES)
+    others = ["README.md", "docs/index.md", "tools/release.py", "tests/test_other.py", "pyproject.toml"]
+    for name in (*others, "shop.py"):
+        repo.write(name, "")
     repo.branch()
-    repo.write("README.md", "Words")
     repo.drop("too-long", "rejected", more="x" * 40)
-    assert_holds(repo.enforce())
-    assert log.read_text().split() == ["run"]
-    repo.write("limits.toml", "")
-    assert_holds(repo.enforce())
-    assert log.read_text().split() == ["run"] * 3
+    for names, runs_in_all in [(others, 1), (["shop.py"], 2), (["tests/test_gate.py"], 3)]:
+        for name in names:
+            repo.write(name, (repo.root / name).read_bytes() + b"# changed\n")
+        log.write_bytes(b"")
+        assert_quiet(repo.enforce())
+        assert len(log.read_text().split()) == runs_in_all
 
 
 @pytest.mark.skipif(os.name == "nt", reason="signals")

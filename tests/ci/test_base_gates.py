@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from .repository import BAD, LINES, assert_holds, assert_weakened, notices
+from .repository import BAD, LINES, assert_holds, assert_quiet, assert_weakened, notices
 
 CHECKS = """
     from pathlib import Path
@@ -163,14 +163,19 @@ PAGES = """
 """
 
 
+def add_page(repo, page):
+    for folder in ("build", "tests", "tests/redfirst/changed/references"):
+        repo.write(f"{folder}/{page}.txt", page)
+    repo.drop("changed", "rejected", **{f"{page}-bad": f"{page}!"})
+    pin = f"references: [{{for: tests/{page}.txt, file: {page}.txt}}]"
+    repo.write(f"tests/redfirst/changed/rejected/{page}-bad.txt.record.yaml", pin)
+
+
 @pytest.fixture
 def pages(repo):
     """One defect with a candidate and a reference for each of two pages."""
     for page in ("home", "cart"):
-        repo.write(f"build/{page}.txt", page)
-        repo.write(f"tests/{page}.txt", page)
-        repo.drop("changed", "rejected", **{f"{page}-bad": f"{page}!"})
-        repo.drop("changed", "accepted", **{f"{page}-good": page})
+        add_page(repo, page)
     repo.edit("tests/test_gate.py", "*.txt", "page.txt")
     repo.tests(CHECKS + PAGES, "test_pages.py")
     return repo.branch()
@@ -179,19 +184,14 @@ def pages(repo):
 def test_pages_with_references_of_their_own_may_be_renamed_reordered_and_added_to(pages):
     pages.edit("tests/test_pages.py", '["home", "cart"]', '["new", "cart", "home"], ids=["a", "b", "c"]')
     pages.edit("tests/test_pages.py", "test_page", "test_screen")
-    pages.write("build/new.txt", "new")
-    pages.write("tests/new.txt", "new")
-    pages.drop("changed", "rejected", **{"new-bad": "new!"})
-    pages.drop("changed", "accepted", **{"new-good": "new"})
-    assert_holds(pages.enforce())
+    add_page(pages, "new")
+    assert_quiet(pages.enforce())
 
 
 @pytest.mark.parametrize("also", ["nothing else", "test renamed", "reference renamed"])
 def test_an_overwritten_reference_fails_for_its_page_alone(pages, also):
     pages.write("build/cart.txt", "cart?")
     pages.write("tests/cart.txt", "cart?")
-    pages.redfirst("retire", "changed", "cart-good.txt", "--reason", "Redesign")
-    pages.drop("changed", "accepted", **{"cart-new": "cart?"})
     if also != "nothing else":
         pages.edit("tests/test_pages.py", "test_page", "test_screen")
     if also == "reference renamed":
@@ -204,13 +204,10 @@ def test_an_overwritten_reference_fails_for_its_page_alone(pages, also):
 
 def test_a_page_that_is_dropped_is_held_neither_against_the_others_nor_against_a_new_one(pages):
     pages.edit("tests/test_pages.py", '"cart"', '"shop"')
-    for name in ("build/shop.txt", "tests/shop.txt", "tests/redfirst/changed/accepted/shop-good.txt"):
-        pages.write(name, "shop")
-    pages.drop("changed", "rejected", **{"shop-bad": "shop!"})
-    for name in ("cart-bad.txt", "cart-good.txt"):
-        pages.redfirst("retire", "changed", name, "--reason", "The page is gone")
-    assert_holds(run := pages.enforce(), compared=False)
-    assert "test_page[cart] was not compared: no candidate" in notices(run, "not-compared")
+    add_page(pages, "shop")
+    pages.redfirst("retire", "changed", "cart-bad.txt", "--reason", "The page is gone")
+    (pages.root / "build/cart.txt").unlink()
+    assert_holds(pages.enforce())
 
 
 def test_two_calls_of_gate_in_one_test_keep_their_own_candidates(repo):
@@ -242,8 +239,7 @@ def test_a_new_page_needs_a_waiver_only_if_the_limit_that_all_share_was_loosened
     repo.branch()
     repo.write("build/essay.txt", BAD)
     repo.edit("tests/test_gate.py", '{"page": 5}', '{"page": 5, "essay": 9}')
-    assert_holds(run := repo.enforce(), compared=False)
-    assert "test_length[essay]" in notices(run, "not-compared")
+    assert_quiet(repo.enforce())
     repo.edit("tests/test_gate.py", '{"page": 5, "essay": 9}', 'dict.fromkeys(["page", "essay"], 9)')
     assert_weakened(repo.enforce(), "test_length[essay]")
 
@@ -283,35 +279,25 @@ def test_a_candidate_that_fails_today_is_not_called_a_weakening(repo):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("import pytest", "import pytest, gone_since", "gone_since"),
         ("artifact.read_text()", "artifact.gone_since()", "gone_since"),
-        ("at_most=5", "at_most=0", "fine.txt"),
+        ("at_most=5", "at_most=0", "3 (at most 0)"),
     ],
 )
-def test_a_base_gate_that_cannot_run_is_reported_and_fails_nothing(repo, old, new, words):
+def test_mending_a_gate_that_was_broken_at_the_base_takes_a_waiver(repo, old, new, words):
     repo.drop("too-long", "accepted", fine="x")
     repo.edit("tests/test_gate.py", old, new)
     repo.branch()
     repo.edit("tests/test_gate.py", new, old)
-    assert_holds(run := repo.enforce(), compared=False)
-    assert words in notices(run, "not-compared")
+    assert_weakened(repo.enforce(), words)
 
 
-def test_a_candidate_that_is_no_file_is_reported_as_not_compared(repo):
-    repo.tests(
-        """
-        @pytest.fixture
-        def words():
-            return ["x"]
-        @red_first("too-long", fixture="words", load=lambda path: list(path.read_text()))
-        def test_length(words):
-            assert_within(len(words), at_most=5)
-        """
-    )
+def test_a_module_that_cannot_be_collected_at_the_base_matters_only_if_its_gate_changed(repo):
+    repo.edit("tests/test_gate.py", "import pytest", "import pytest, gone_since")
     repo.branch()
+    repo.edit("tests/test_gate.py", ", gone_since", "")
+    assert_quiet(repo.enforce())
     repo.loosen()
-    assert_holds(run := repo.enforce(), compared=False)
-    assert "no file" in notices(run, "not-compared")
+    assert_weakened(repo.enforce(), "test_length", "cannot be compared", "gone_since")
 
 
 @pytest.mark.parametrize("marked", ["at the base", "in the change"])
@@ -353,8 +339,7 @@ def test_a_waived_call_of_gate_does_not_shield_the_next_one(repo):
     assert [each["defect"] for each in repo.enforce().report["problems"]] == ["other"]
 
 
-@pytest.mark.parametrize("page", ["page", "essay"])
-def test_where_no_two_builds_are_alike_a_removed_gate_judges_only_what_it_held_for(repo, page):
+def test_where_no_two_builds_are_alike_a_removed_gate_judges_only_what_it_held_for(repo):
     test = """
     import os
     def test_{name}(gate):
@@ -362,13 +347,11 @@ def test_where_no_two_builds_are_alike_a_removed_gate_judges_only_what_it_held_f
         gate("too-long", check, built("{page}").read_bytes() + os.urandom(8).hex().encode())
     """
     repo.write("build/essay.txt", "x" * 12)
-    repo.tests(CHECKS + test.format(name="lax", limit=15, page=page), "test_lax.py")
+    repo.tests(CHECKS + test.format(name="lax", limit=15, page="essay"), "test_lax.py")
     strict = repo.tests(CHECKS + test.format(name="strict", limit=5, page="page"))
     repo.git("add", "--force", "build")
     repo.branch()
     strict.unlink()
+    assert_quiet(repo.enforce())
     repo.write("build/page.txt", BAD)
-    if page == "page":
-        assert_weakened(repo.enforce(), "test_strict", "8 (at most 5)")
-    else:
-        assert_holds(repo.enforce(), compared=False)
+    assert_weakened(repo.enforce(), "test_strict", "8 (at most 5)")

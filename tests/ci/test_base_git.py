@@ -5,10 +5,15 @@ import shutil
 
 import pytest
 
-from pytest_redfirst import base, git
+from pytest_redfirst import git
 from pytest_redfirst.errors import RedfirstError
+from pytest_redfirst.revision import merge_base
 
 from .repository import BAD, assert_holds, assert_weakened, move_into, notices, record_of
+
+
+def check(root, ref):
+    merge_base(root, ref, "--redfirst-base")
 
 
 def test_a_base_that_has_moved_on_is_not_held_against_the_change(repo):
@@ -58,19 +63,19 @@ def test_a_shallow_clone_gets_the_command_that_mends_it(repo, tmp_path, fetched)
     clone = tmp_path / "clone"
     repo.git("clone", "--quiet", "--depth=1", *fetched, repo.root.as_uri(), str(clone))
     with pytest.raises(RedfirstError, match=r"(?s)shallow.*fetch-depth: 0") as refusal:
-        base.check(clone, "origin/main")
+        check(clone, "origin/main")
     [mend] = [line.split() for line in str(refusal.value).splitlines() if line.startswith("  git")]
     git.run(clone, *mend[1:])
-    base.check(clone, "origin/main")
+    check(clone, "origin/main")
 
 
 def test_a_branch_that_only_the_remote_has_is_offered_by_its_name(repo, tmp_path):
     repo.branch()
     repo.git("clone", "--quiet", str(repo.root), str(tmp_path / "clone"))
     with pytest.raises(RedfirstError, match="--redfirst-base=origin/main"):
-        base.check(tmp_path / "clone", "main")
+        check(tmp_path / "clone", "main")
     with pytest.raises(RedfirstError, match="only for pull requests"):
-        base.check(tmp_path / "clone", "origin/")
+        check(tmp_path / "clone", "origin/")
 
 
 @pytest.mark.parametrize(("ref", "words"), [("mian", "Its branches: change, main"), ("", "is empty")])
@@ -83,7 +88,7 @@ def test_an_unknown_ref_stops_the_run_before_any_test(repo, ref, words):
 def test_a_folder_outside_git_is_refused(tmp_path, monkeypatch):
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))
     with pytest.raises(RedfirstError, match="needs a Git repository"):
-        base.check(tmp_path, "main")
+        check(tmp_path, "main")
 
 
 def test_it_works_inside_a_git_hook(repo, monkeypatch):

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from .repository import BAD, LINES, assert_holds, assert_weakened, notices, record_of
+from .repository import BAD, LINES, assert_holds, assert_quiet, assert_weakened, notices, record_of
 
 
 @pytest.fixture
@@ -75,8 +75,7 @@ def test_a_renamed_defect_passes_and_its_gates_are_still_compared(repo):
     repo.branch()
     (repo.corpus / "too-long").rename(repo.corpus / "wordy")
     repo.edit("tests/test_gate.py", "too-long", "wordy")
-    assert_holds(run := repo.enforce())
-    assert "named too-long" in notices(run, "corpus")
+    assert_quiet(repo.enforce())
     repo.loosen()
     repo.write("build/page.txt", BAD)
     assert_weakened(repo.enforce(), "build/page.txt")
@@ -168,16 +167,15 @@ def test_a_deleted_escalation_fails_until_it_is_waived(repo):
     assert_holds(repo.enforce())
 
 
-def test_a_deleted_defect_yaml_and_a_deleted_accepted_artifact_are_shown(repo):
+def test_a_deleted_defect_yaml_is_shown_and_a_deleted_accepted_artifact_fails(repo):
     settings = repo.write("tests/redfirst/too-long/defect.yaml", "taste: true\nsources: [src/*]\n")
     repo.drop("too-long", "accepted", fine="x")
     repo.branch()
     settings.unlink()
     shutil.rmtree(repo.corpus / "too-long/accepted")
-    assert_holds(run := repo.enforce())
+    assert_weakened(run := repo.enforce(), "fine.txt was deleted")
     assert "taste mark is gone" in notices(run, "taste")
     assert "were src/* and are now unset" in notices(run, "corpus")
-    assert "fine.txt was deleted" in notices(run, "corpus")
 
 
 def test_a_record_made_unreadable_does_not_slip_through(repo):
