@@ -73,6 +73,8 @@ class Finding:
     page: int | None = None
     everywhere: bool = False
     """It is about the size of a picture, or covers all of it, and so says nothing of any one place."""
+    part: str = ""
+    """The path of a picture that was sought and not found."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +87,8 @@ class Span:
     expected: str
     actual: str
     holds: bool
+    right: int = 0
+    """Where several stretches are told as one that does not hold: how many of its steps were right."""
 
 
 @dataclass(slots=True)

@@ -25,13 +25,15 @@ def _joined(spans: list[Span]) -> Span:
     def summary(texts: set[str]) -> str:
         return short(texts.pop()) if len(texts) == 1 else _VARIES
 
+    holds = all(span.holds for span in spans)
     return Span(
         start=spans[0].start,
         end=spans[-1].end,
         steps=sum(span.steps for span in spans),
         expected=summary({span.expected for span in spans}),
         actual=summary({span.actual for span in spans}),
-        holds=all(span.holds for span in spans),
+        holds=holds,
+        right=0 if holds else sum(span.steps for span in spans if span.holds),
     )
 
 
@@ -39,8 +41,10 @@ def timeline(spans: list[Span]) -> Iterator[str]:
     stated = next((span.expected for span in spans if not span.holds), None)
     for span in spans:
         period = span.start if span.steps == 1 else f"{span.start} to {span.end}"
-        line = f"  {'ok' if span.holds else 'WRONG':5}  {period:{2 * len(span.start) + 4}}  {span.actual}"
-        if not span.holds and span.expected not in (stated, _VARIES):
+        label = "ok" if span.holds else "mixed" if span.right else "WRONG"
+        said = f"wrong in {span.steps - span.right:,} of {span.steps:,} steps" if span.right else span.actual
+        line = f"  {label:5}  {period:{2 * len(span.start) + 4}}  {said}"
+        if label == "WRONG" and span.expected not in (stated, _VARIES):
             stated = span.expected
             line += f", expected {stated}"
         yield line

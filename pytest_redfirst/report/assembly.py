@@ -215,6 +215,7 @@ def _artifact(corpus: Corpus, artifact: Artifact) -> RecordedArtifact:
         "escape": bool(artifact.escape),
         "retired": artifact.retired.reason if artifact.retired else None,
         "pins": {pin.stands_for: corpus.relative(pin.path) for pin in artifact.pins},
+        "pictures": [corpus.relative(each.path) for each in artifact.pictures],
     }
 
 

@@ -13,6 +13,7 @@ from ..text import clipped, inert, one_line
 from ..verdicts.results import GateResult, gate_failed
 from . import changed, markdown
 from .model import Report
+from .wording import alike
 
 # GitHub drops the annotations past ten of a level in a step, and the whole of a summary that is too long.
 _MOST_OF_A_LEVEL = 10
@@ -22,6 +23,8 @@ _SUMMARY_BYTES = 1024 * 1024
 
 
 class _Annotation(NamedTuple):
+    """One message for GitHub to show at a line."""
+
     kind: str
     defect: str
     message: str
@@ -52,7 +55,7 @@ def _errors(report: Report) -> Iterator[_Annotation]:
     for problem in report["problems"]:
         message = f"{problem['message']}\n{problem['advice']}".strip()
         yield _Annotation(problem["kind"], problem["defect"], message, _place_of(problem["defect"], report))
-    for gate in filter(gate_failed, report["gates"]):
+    for gate, *_ in alike(filter(gate_failed, report["gates"])):
         yield _Annotation(markdown.verdict(gate), gate["defect"], markdown.why_failed(gate), _place(gate))
 
 

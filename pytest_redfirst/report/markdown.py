@@ -10,10 +10,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ..text import clipped, counted, inert, one_line
-from ..verdicts.results import ArtifactResult, GateResult, HiddenCounts, closest, gate_failed
+from ..verdicts.results import ArtifactResult, GateResult, HiddenCounts, gate_failed
 from . import changed
-from .model import DefectReport, Report
-from .wording import evidence, is_about_gates, margin, summary
+from .model import Report
+from .wording import alike, evidence, is_about_gates, margin, measure_of, shown, standing, summary
 
 _MOST_ROWS = 50
 _LONGEST_LINE = 500
@@ -43,6 +43,8 @@ def _blocks(report: Report) -> Iterator[str]:
         yield "### For the reviewer"
         for notice in report["notices"]:
             yield f"- {_heading(notice['kind'], notice['defect'])}: {_text(notice['message'])}"
+            for each in notice.get("references", ()):
+                yield f"  - Before: {_text(each['old'])}\n  - Approved: {_text(each['new'])}"
     if result := report["changed"]:
         yield f"### Changes since {_text(result['ref'])}"
         yield f"**{result['verdict']}**: {_text(changed.headline(result))}"
@@ -59,21 +61,16 @@ def _blocks(report: Report) -> Iterator[str]:
     for problem in report["problems"]:
         yield _heading(problem["kind"], problem["defect"])
         yield _verbatim(problem["message"], problem["advice"])
-    for gate in filter(gate_failed, gates):
-        yield f"{_heading(verdict(gate), gate['defect'])} in {_text(gate['id'])}"
+    for gate, *others in alike(filter(gate_failed, gates)):
+        more = f" and {len(others):,} more" if others else ""
+        yield f"{_heading(verdict(gate), gate['defect'])} in {_text(gate['id'])}{more}"
         yield _verbatim(why_failed(gate))
     if gates:
         yield "### Gates"
         yield _table(["", "Gate", "Defect", "Proof", "Red on rejected", "Candidate"], [*map(_row, gates)])
     if report["hidden"]:
         yield f"Hidden examples: {_hidden(report['hidden'])}."
-    if report["defects"]:
-        yield "### Defects"
-        defects = sorted(report["defects"], key=lambda defect: defect["stage"] == "done")
-        yield _table(["Defect", "Rejections", "Stage", "Recommendation", "Uncaught"], [*map(_stage, defects)])
-        for defect in defects:
-            if defect["advice"] and defect["stage"] != "done":
-                yield f"{_heading('next', defect['name'])}\n\n{_verbatim(defect['advice'])}"
+    yield from _defects(report)
     reasons: dict[tuple[str, str, str], str] = {
         (defect["name"], artifact["role"], artifact["name"]): artifact["reason"]
         for defect in report["defects"]
@@ -96,7 +93,8 @@ def why_failed(gate: GateResult) -> str:
 
 def _row(gate: GateResult) -> list[str]:
     rejected = [each["outcome"] for each in gate["artifacts"] if each["role"] == "rejected"]
-    decisive = closest(each for case in gate["cases"] for each in case["measurements"])
+    taken = (shown(case, measure_of(gate)) for case in gate["cases"])
+    decisive = max(filter(None, taken), key=lambda each: each.excess, default=None)
     spare = margin(decisive) if decisive else ""
     return [
         "❌" if gate_failed(gate) else "✅" if gate["candidate"] == "passed" else "➖",
@@ -108,25 +106,46 @@ def _row(gate: GateResult) -> list[str]:
     ]
 
 
-def _stage(defect: DefectReport) -> list[str]:
-    return [
-        defect["name"] + (" (taste)" if defect["taste"] else ""),
-        f"{defect['rejections']:,}" + (", tripped" if defect["tripped"] else ""),
-        defect["stage"],
-        defect["recommendation"],
-        ", ".join(defect["uncaught"]),
+def _defects(report: Report) -> Iterator[str]:
+    """Only the defects that ask for something, and every validation."""
+    gates: dict[str, list[GateResult]] = {}
+    for gate in report["gates"]:
+        gates.setdefault(gate["defect"], []).append(gate)
+    asking = [
+        (each, asks) for each in report["defects"] if (asks := standing(each, gates.get(each["name"], ())))
     ]
+    if asking:
+        yield "### Still to do"
+    for defect, asks in asking:
+        uncaught = f" Not caught: {', '.join(defect['uncaught'])}." if defect["uncaught"] else ""
+        facts = _text(f"{counted(defect['rejections'], 'rejection')}.{uncaught}")
+        yield f"{_heading(', '.join(asks), defect['name'])}: {facts}\n\n{_verbatim(defect['advice'])}"
+    rows = [
+        [
+            defect["name"],
+            each["result"] + ("" if each["counts"] else " (not in force)"),
+            each["judge"],
+            each["date"],
+            each["reason"],
+        ]
+        for defect in report["defects"]
+        for each in defect["validations"]
+    ]
+    if rows:
+        yield "### Validations"
+        yield _table(["Defect", "Result", "Judged by", "Date", "Reason"], rows)
 
 
 def _details(gate: GateResult, reasons: dict[tuple[str, str, str], str]) -> str:
+    measure = measure_of(gate)
     rows = [
-        ["candidate", case["path"] or case["id"], case["candidate"], evidence(case), ""]
+        ["candidate", case["path"] or case["id"], case["candidate"], evidence(case, measure), ""]
         for case in gate["cases"]
     ]
     for each in sorted(gate["artifacts"], key=_as_expected):
         outcome = each["outcome"] if _as_expected(each) else f"❌ {each['outcome']}"
         reason = reasons.get((gate["defect"], each["role"], each["name"]), "")
-        rows.append([each["role"], each["name"], outcome, evidence(each), reason])
+        rows.append([each["role"], each["name"], outcome, evidence(each, measure), reason])
     parts = [_table(["Role", "Artifact", "Outcome", "Evidence", "Reason"], rows)]
     if gate["never_red"]:
         parts.append(_text(f"Never red: {', '.join(gate['never_red'])}"))

@@ -29,6 +29,8 @@ class RecordedArtifact(TypedDict):
     """The reason, if it is retired."""
     pins: dict[str, str]
     """Its own references: the path that each stands for, and where it is stored."""
+    pictures: list[str]
+    """Of the complaint."""
 
 
 class ValidationReport(TypedDict):

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..corpus.last_run import KEPT
-from ..text import counted, inert, one_line
+from ..text import clipped, counted, inert, one_line
 from ..verdicts.changed import Changed, fails_the_run
 from ..verdicts.problems import Notice, Problem
 from ..verdicts.results import (
@@ -23,7 +23,7 @@ from ..verdicts.results import (
 )
 from . import changed
 from .model import DefectReport, RecordedArtifact, Report
-from .wording import evidence, gates_hold, is_about_gates, margin, summary
+from .wording import alike, evidence, gates_hold, is_about_gates, margin, measure_of, shown, standing, summary
 
 MOST_ROWS = 16
 MOST_TESTS = 5
@@ -35,12 +35,16 @@ _RIGHT = {"rejected": "red", "accepted": "green"}
 
 
 class Line(NamedTuple):
+    """A line of the terminal's report, and its colour."""
+
     text: str
     tone: str = ""
     """A markup name of pytest's terminal writer."""
 
 
 class _Row(NamedTuple):
+    """An artifact or a candidate in the table of one gate."""
+
     role: str
     name: str
     outcome: str
@@ -51,6 +55,8 @@ class _Row(NamedTuple):
 
 
 class Page:
+    """Lays out the parts of a report for a terminal of one width and encoding."""
+
     def __init__(self, width: int, encoding: str = "utf-8") -> None:
         self._width = max(width, 40)
         self._encoding = encoding
@@ -64,16 +70,22 @@ class Page:
         # What is wrong comes last, where a terminal leaves it in view.
         for name, gates in sorted(by_defect.items(), key=lambda each: any(map(gate_failed, each[1]))):
             defect = defects.get(name)
+            if not gates and not (defect and defect["ran"]):
+                continue
             yield from (
-                self._heading(defect) if defect else self._prose(name or "(no defect named)", 0, "bold")
+                self._heading(defect, gates)
+                if defect
+                else self._prose(name or "(no defect named)", 0, "bold")
             )
-            for gate in sorted(gates, key=gate_failed):
-                yield from self._gate(gate, defect["artifacts"] if defect else [])
+            for first, *others in alike(sorted(gates, key=gate_failed)):
+                yield from self._gate(first, defect["artifacts"] if defect else [], len(others))
             if not gates:
                 yield from self._prose("No gate of this defect ran.", 2, "yellow")
-            if defect and not (defect["recommendation"] == "continue" and any(map(gate_failed, gates))):
+            if defect and standing(defect, gates):
                 yield from self._advice(defect["advice"], 2)
             yield Line("")
+        if left_out := [name for name, defect in defects.items() if not (defect["ran"] or by_defect[name])]:
+            yield from self._prose(f"Not in this run: {clipped(', '.join(left_out), 300)}", 0, hang=2)
         yield from self.problems(report)
         yield from self.ending(report)
 
@@ -101,8 +113,8 @@ class Page:
         rows = changed.rows(result)
         width = max((len(row.label) for row in rows), default=0)
         for label, group in groupby(rows, lambda row: row.label):
-            alike = list(group)
-            for row in alike[:MOST_TESTS]:
+            same = list(group)
+            for row in same[:MOST_TESTS]:
                 start = self._printable(inert(f"  {label:<{width}}  ") + one_line(row.subject))
                 detail = self._printable(row.detail)
                 if len(f"{start}  {detail}") <= self._width:
@@ -110,8 +122,8 @@ class Page:
                 else:
                     yield Line(start, _COLOURS[row.tone])
                     yield from map(Line, self._wrapped(detail, width + 4, width + 4, most=2))
-            if len(alike) > MOST_TESTS:
-                yield Line(f"  {label:<{width}}  and {len(alike) - MOST_TESTS:,} more")
+            if len(same) > MOST_TESTS:
+                yield Line(f"  {label:<{width}}  and {len(same) - MOST_TESTS:,} more")
         for note in result["notes"]:
             yield from self._prose(f"NOTE {note}", 0, "yellow", hang=2)
         yield from self._advice(result["advice"], 0)
@@ -121,18 +133,23 @@ class Page:
             yield from self._heading(defect)
             yield from self._advice(defect["advice"], 2)
 
-    def _heading(self, defect: DefectReport) -> Iterator[Line]:
-        facts = [counted(defect["rejections"], "rejection"), *(["tripped"] if defect["tripped"] else [])]
-        stage = f"{defect['stage']}, {defect['recommendation']}"
-        yield from self._prose(f"{defect['name']} ({', '.join(facts)}): {stage}", 0, "bold", hang=4)
+    def _heading(self, defect: DefectReport, gates: Sequence[GateResult] = ()) -> Iterator[Line]:
+        asks = standing(defect, gates)
+        facts = [
+            counted(defect["rejections"], "rejection"),
+            *(["tripped"] if defect["tripped"] and asks else []),
+        ]
+        heading = f"{defect['name']} ({', '.join(facts)})"
+        yield from self._prose(f"{heading}: {', '.join(asks)}" if asks else heading, 0, "bold", hang=4)
 
-    def _gate(self, gate: GateResult, records: Sequence[RecordedArtifact]) -> Iterator[Line]:
+    def _gate(self, gate: GateResult, records: Sequence[RecordedArtifact], more: int) -> Iterator[Line]:
         is_refused = gate["proof"] in FAILED_PROOFS
         label = gate["proof"].upper() if is_refused else gate["proof"]
-        tone = "red" if is_refused else "green" if gate["proof"] == "proven" else "yellow"
-        yield from self._prose(f"{label} {one_line(gate['id'])}", 2, tone, hang=4)
+        tone = "red" if gate_failed(gate) else "green" if gate["proof"] == "proven" else "yellow"
+        others = f" and {more:,} more" if more else ""
+        yield from self._prose(f"{label} {one_line(gate['id'])}{others}", 2, tone, hang=4)
         rows = [*_artifact_rows(gate, records), *_candidate_rows(gate)]
-        yield from self._table(rows)
+        yield from self._table(rows, measure_of(gate))
         if gate["hidden"]:
             yield from self._prose(_hidden(gate["hidden"]), 4)
         if gate["never_red"] and not is_refused:
@@ -146,13 +163,13 @@ class Page:
             )
             yield from self._advice(gate["advice"], 4)
         elif gate_failed(gate):
-            yield from self._advice("The gate is sound. Mend the candidate.", 4)
+            yield from self._advice(gate["advice"] or "The gate is sound. Mend the candidate.", 4)
 
-    def _table(self, rows: Sequence[_Row]) -> Iterator[Line]:
+    def _table(self, rows: Sequence[_Row], measure: str) -> Iterator[Line]:
         """What was seen goes beside the outcome if it fits in every row, and else under each."""
         names = [self._printable(one_line(row.name)) for row in rows]
-        gaps = [self._printable(_margin(row)) for row in rows]
-        sayings = [self._printable(_saying(row)) for row in rows]
+        gaps = [self._printable(_margin(row, measure)) for row in rows]
+        sayings = [self._printable(_saying(row, measure)) for row in rows]
         name_width = min(max(map(len, names)), _WIDEST_NAME)
         gap_width = max(len(gap) + 2 if gap else 0 for gap in gaps)
         starts = [
@@ -203,14 +220,14 @@ class Page:
         )
 
 
-def _margin(row: _Row) -> str:
-    measurement = closest(row.seen["measurements"]) if row.seen else None
-    is_deciding = row.seen and measurement and evidence(row.seen) == one_line(str(measurement))
+def _margin(row: _Row, measure: str) -> str:
+    measurement = shown(row.seen, measure) if row.seen else None
+    is_deciding = row.seen and measurement and evidence(row.seen, measure) == one_line(str(measurement))
     return margin(measurement) if measurement and is_deciding else ""
 
 
-def _saying(row: _Row) -> str:
-    return "; ".join(filter(None, [evidence(row.seen) if row.seen else "", one_line(row.catchers)]))
+def _saying(row: _Row, measure: str) -> str:
+    return "; ".join(filter(None, [evidence(row.seen, measure) if row.seen else "", one_line(row.catchers)]))
 
 
 def _artifact_rows(gate: GateResult, records: Sequence[RecordedArtifact]) -> Iterator[_Row]:
@@ -222,8 +239,8 @@ def _artifact_rows(gate: GateResult, records: Sequence[RecordedArtifact]) -> Ite
         recorded = {record["name"]: record for record in records if record["role"] == role}
         breakages = {name for name, record in recorded.items() if record["deliberate"]}
         own = [result for result in gate["artifacts"] if result["role"] == role]
-        shown = sorted(own, key=urgency)[: MOST_ROWS // 2] if len(own) > MOST_ROWS else own
-        for result in sorted(shown, key=lambda result: result["name"] in breakages):
+        listed = sorted(own, key=urgency)[: MOST_ROWS // 2] if len(own) > MOST_ROWS else own
+        for result in sorted(listed, key=lambda result: result["name"] in breakages):
             name, is_wrong = result["name"], result["outcome"] != right
             reason = recorded[name]["reason"] if is_wrong and name in recorded else ""
             red = result["red_cases"] if result["red_cases"] != [gate["id"]] else []
@@ -238,7 +255,7 @@ def _artifact_rows(gate: GateResult, records: Sequence[RecordedArtifact]) -> Ite
             )
         for outcome in ("error", "red", "green"):
             left = sum(each["outcome"] == outcome for each in own) - sum(
-                each["outcome"] == outcome for each in shown
+                each["outcome"] == outcome for each in listed
             )
             if left:
                 yield _Row(
@@ -276,7 +293,7 @@ def _strain(case: CaseResult) -> float:
 
 
 def _with_defect(said: Notice | Problem) -> str:
-    return said["message"] if said["defect"] in said["message"] else f"{said['defect']}: {said['message']}"
+    return f"{said['defect']}: {said['message']}" if said["defect"] else said["message"]
 
 
 def _hidden(counts: HiddenCounts) -> str:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterable
+
 from ..measurement import Measurement, quantity
 from ..text import counted, one_line
-from ..verdicts.results import Observed, closest, gate_failed
-from .model import Report
+from ..verdicts.results import GateResult, Observed, closest, gate_failed
+from .model import DefectReport, Report
 
 
 def margin(measurement: Measurement) -> str:
@@ -17,21 +20,55 @@ def margin(measurement: Measurement) -> str:
         return f"{ratio:.{digits}f}x limit"
     if value == limit:
         return ""
-    return f"{quantity(abs(value - limit), measurement.unit)} {'spare' if measurement.holds else 'past'}"
+    # The distance between two ratios is no ratio.
+    distance = quantity(abs(value - limit), "" if measurement.unit.startswith(":") else measurement.unit)
+    if measurement.holds:
+        return f"{distance} to spare"
+    return f"{distance} too {'high' if measurement.bound == 'at_most' else 'low'}"
 
 
-def evidence(observed: Observed) -> str:
-    """One line on what a run saw: the measurement that decided, or else the start of its message."""
+def measure_of(gate: GateResult) -> str:
+    """The name of the measurement that made most of the gate's reds. All its rows show that one."""
+    reds = (closest(each["measurements"]) for each in gate["artifacts"] if each["outcome"] == "red")
+    names = Counter(each.name for each in reds if each and not each.holds)
+    return next((name for name, _ in names.most_common(1)), "")
+
+
+def shown(observed: Observed, measure: str = "") -> Measurement | None:
+    """The gate's own measure, unless the run failed on another."""
+    deciding = closest(observed["measurements"])
+    own = closest(each for each in observed["measurements"] if each["name"] == measure)
+    return own if own and deciding and own.holds == deciding.holds else deciding
+
+
+def evidence(observed: Observed, measure: str = "") -> str:
+    """One line on what a run saw: a measurement, or else the start of its message."""
     first_line = one_line(observed["message"].strip().partition("\n")[0])
     if observed.get("outcome") == "error":
         return first_line
     for span in observed["timeline"]:
         if not span["holds"]:
             return one_line(f"wrong from {span['start']}")
-    measurement = closest(observed["measurements"])
-    if measurement and not (measurement.holds and observed["message"]):
-        return one_line(str(measurement))
-    return first_line
+    measurement = shown(observed, measure)
+    is_overruled = observed["message"] and (
+        observed.get("outcome") == "green" or (measurement and measurement.holds)
+    )
+    return one_line(str(measurement)) if measurement and not is_overruled else first_line
+
+
+def standing(defect: DefectReport, gates: Iterable[GateResult] = ()) -> list[str]:
+    """The stage and the recommendation, as far as they ask for more than mending a gate that failed."""
+    if not defect["asks"] or (defect["recommendation"] == "continue" and any(map(gate_failed, gates))):
+        return []
+    return [defect["stage"], *([defect["recommendation"]] if defect["recommendation"] != "continue" else [])]
+
+
+def alike(gates: Iterable[GateResult]) -> list[list[GateResult]]:
+    """The gates in groups that were refused in the very same words. Any other gate is alone in its group."""
+    groups: dict[object, list[GateResult]] = {}
+    for number, gate in enumerate(gates):
+        groups.setdefault((gate["defect"], gate["message"]) if gate["message"] else number, []).append(gate)
+    return list(groups.values())
 
 
 def gates_hold(report: Report) -> bool:
@@ -60,6 +97,6 @@ def summary(report: Report) -> str:
         line += f"; {counted(len(report['problems']), 'problem')}"
     if report["strict"]:
         line += f"; strict: {'passed' if gates_hold(report) else 'failed'}"
-    if tripped := [each for each in report["defects"] if each["tripped"] and each["stage"] != "done"]:
+    if tripped := [each for each in report["defects"] if each["tripped"] and each["asks"]]:
         line += f"; {counted(len(tripped), 'defect')} tripped"
     return line

@@ -102,7 +102,10 @@ def empty(
     elif rejected:
         message = f"The test takes a file, and {defect} has only old code on record."
     else:
-        message = f"{defect} has no rejected artifact.{did_you_mean(defect, set(known) - {defect})}"
+        hint = did_you_mean(defect, set(known) - {defect})
+        message = f"{defect} has no rejected artifact.{hint}"
+        if hint:
+            advice = "Mend the name in the test. If it is a new defect, record it with `redfirst reject`."
     return Verdict("empty", message, advice)
 
 

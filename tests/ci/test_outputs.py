@@ -47,6 +47,11 @@ def report(text="plain", **changes):
         "stage": "needs-gate",
         "recommendation": "stop",
         "uncaught": [text],
+        "ran": True,
+        "asks": True,
+        "validations": [
+            {**dict.fromkeys(("judge", "date", "reason"), text), "result": "fail", "counts": True}
+        ],
         "artifacts": [{"name": text, "role": "rejected", "reason": text}],
     }
     return {
@@ -126,7 +131,7 @@ def test_an_annotation_names_the_line_and_the_path_from_the_top_of_the_repositor
 
 
 def test_the_tenth_annotation_counts_the_rest(tmp_path):
-    lines = annotations(report(notices=[], problems=[], gates=[gate()] * 25), tmp_path)
+    lines = annotations(report(notices=[], problems=[], gates=[gate(str(n)) for n in range(25)]), tmp_path)
     assert len(lines) == 10
     assert "16 more" in lines[-1]
 
@@ -135,7 +140,7 @@ def test_the_summary_is_added_to_what_is_there_and_fits_in_a_mebibyte(tmp_path, 
     summary = tmp_path / "summary.md"
     summary.write_bytes(b"x" * 500_000)
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(summary))
-    annotations(report(gates=[gate("é" * 200, artifacts=60)] * 30), tmp_path)
+    annotations(report(gates=[gate("é" * 200 + str(n), artifacts=60) for n in range(30)]), tmp_path)
     text = summary.read_text(encoding="utf-8")
     assert 1_000_000 < summary.stat().st_size <= 1024 * 1024
     assert text.startswith("x" * 500_000 + "\n## ")

@@ -75,6 +75,7 @@ def recorded(name, role="rejected", defect="flaw", **fields):
         "escape": False,
         "retired": None,
         "pins": {},
+        "pictures": [],
         **fields,
     }
 
@@ -89,6 +90,9 @@ def defect(artifacts=(), **fields):
         "stage": "done",
         "recommendation": "continue",
         "advice": "",
+        "ran": True,
+        "asks": bool(fields.get("advice")),
+        "validations": [],
         "uncaught": [],
         "hidden": None,
         "artifacts": list(artifacts),

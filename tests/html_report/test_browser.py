@@ -6,7 +6,20 @@ import shutil
 import pytest
 from PIL import Image
 
-from .reports import encoded, measured, page_of_files, rendered, saying
+from ..counterparts.shop import Shop, picture, png
+from .reports import (
+    Page,
+    case,
+    defect,
+    encoded,
+    gate,
+    measured,
+    page_of_files,
+    rendered,
+    report,
+    result,
+    saying,
+)
 
 QUIET = "gpu quic background-networking component-update sync"
 SCRIPT = "<script>console.log('ran'); top.document.title = 'ran'</script>"
@@ -98,12 +111,91 @@ def test_text_can_be_read_in_light_and_dark(visit, tmp_path, scheme):
 @pytest.mark.parametrize("control", ["a", "summary"])
 def test_the_keyboard_opens_a_preview_with_scripts_off(visit, files, control):
     tab = visit(files, java_script_enabled=False)
-    picture = tab.get_by_alt_text("Preview of b.png")
-    assert not picture.is_visible()
+    preview = tab.get_by_alt_text("Preview of b.png")
+    assert not preview.is_visible()
     focused = tab.locator(f"{control}:focus", has_text="b.png")
     for _ in range(20):
         if not focused.count():
             tab.keyboard.press("Tab")
     tab.keyboard.press("Enter")
-    picture.wait_for(timeout=10_000)
-    assert picture.is_visible()
+    preview.wait_for(timeout=10_000)
+    assert preview.is_visible()
+
+
+SCREENS = [{"width": 1366, "height": 768}, {"width": 390, "height": 844}]
+GREEN = """section => [...section.querySelectorAll('.badge.good')].map(each => each.innerText)"""
+
+
+def is_in_view(tab, element):
+    box, size = element.bounding_box(), tab.viewport_size
+    return (
+        box["x"] >= 0 <= box["y"]
+        and box["x"] + box["width"] <= size["width"]
+        and box["y"] + box["height"] <= size["height"]
+    )
+
+
+@pytest.mark.parametrize("screen", SCREENS)
+def test_the_first_screen_names_every_failed_gate(visit, tmp_path, screen):
+    failed = {"candidate": "failed", "cases": [case("failed", message="long words " * 80)]}
+    gates = [gate(id=f"test_a.py::test_number_{number}", **failed) for number in range(12)]
+    tab = visit(rendered(report(gates, [defect()], ok=False), tmp_path), viewport=screen)
+    assert all(is_in_view(tab, tab.get_by_text(f"test_number_{n}", exact=True).first) for n in range(12))
+
+
+@pytest.mark.parametrize("screen", SCREENS)
+def test_a_failed_candidate_is_seen_beside_the_rejected_picture(visit, project, screen):
+    shop = Shop(project)
+    shop.gate()
+    shop.reference()
+    project.write("tests/redfirst/clipped/accepted/good.png", png(picture()))
+    project.write("tests/redfirst/clipped/rejected/bad.png", png(picture(clipped=True)))
+    shop.build(clipped=True, shift=2)
+    project.pytest("--redfirst-html=page.html")
+    tab = visit(Page((project.root / "page.html").read_text("utf-8")), viewport=screen)
+    tab.locator(".pair").evaluate("pair => pair.scrollIntoView({block: 'center'})")
+    for label in ("Rejected", "Today"):
+        assert is_in_view(tab, tab.locator(".pair figure", has_text=label))
+    assert tab.locator(".defect").evaluate(GREEN) == []
+    assert unfold(tab).evaluate(
+        "[...document.querySelectorAll('.said .message')].every(m => m.scrollWidth <= m.clientWidth)"
+    )
+
+
+def test_a_too_strict_gate_marks_the_accepted_artifact_and_nothing_is_green(visit, tmp_path):
+    results = [result("bad"), result("good", "accepted", "red", message="too wide")]
+    strict = gate(results, proof="too-strict", candidate="not-run", message="It fails on good.")
+    tab = visit(rendered(report([strict], [defect()], ok=False), tmp_path))
+    assert "false alarm" in tab.locator("td.wrong").inner_text()
+    assert tab.locator(".defect").evaluate(GREEN) == []
+
+
+def test_a_thin_margin_is_pointed_out_with_its_dot_beside_the_limit(visit, tmp_path):
+    close = gate([result("bad", measurements=[measured(3)])], cases=[case(measurements=[measured(0.97)])])
+    tab = visit(rendered(report([close], [defect()]), tmp_path))
+    assert tab.get_by_text("thin: 0.970x limit").is_visible()
+    dot, limit = (tab.locator(each).bounding_box() for each in (".track.candidate i", ".ticks b"))
+    assert 0 < (limit["x"] + limit["width"] / 2) - (dot["x"] + dot["width"] / 2) < 20
+
+
+def test_a_hidden_corpus_shows_its_counts_and_nothing_of_its_files(visit, project):
+    project.drop("typo", "rejected", known="teh end")
+    project.write("hidden/typo/rejected/secret.txt", "teh confidential")
+    project.write("page.txt", "the end")
+    project.tests(
+        "@red_first('typo', candidate='page.txt')\ndef test_it(artifact): assert 'teh' not in "
+        "artifact.read_text()"
+    )
+    project.pytest("--redfirst-html=page.html", "--redfirst-hidden=hidden")
+    text = unfold(visit(Page((project.root / "page.html").read_text("utf-8")))).inner_text("body")
+    assert "1 of 1 rejected caught" in text
+    assert not re.search("secret|confidential", text)
+
+
+def test_what_a_rejected_text_adds_is_not_painted_green(visit, tmp_path):
+    (tmp_path / "golden.txt").write_text("the end\n")
+    tab = unfold(visit(page_of_files(tmp_path, {"bad.txt": b"teh end\n"}, references=["golden.txt"])))
+    red, green, _ = map(
+        int, re.findall(r"\d+", tab.locator(".diff .added").evaluate("e => getComputedStyle(e).color"))
+    )
+    assert red > 2 * green

@@ -49,8 +49,7 @@ def test_a_defect_shows_its_stage_reasons_dates_and_retirements(tmp_path):
     )
     text = rendered(report([], [flaw]), tmp_path).text
     for part in (
-        "Stage needs-gate",
-        "Recommendation stop",
+        "Still to do needs-gate stop",
         "a 2026-10-04 Too pale not caught",
         "Retired: Redesigned",
     ):

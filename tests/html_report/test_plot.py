@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pytest_redfirst.report.html.entries import Sighting
+from pytest_redfirst.report.html.entries import Observation
 from pytest_redfirst.report.html.plot import plots
 
 from .reports import measured, result
@@ -9,7 +9,7 @@ from .reports import measured, result
 
 def seen(role, *measurements):
     outcome = {"rejected": "red", "accepted": "green", "candidate": "passed"}[role]
-    return Sighting(role, "a", "test", outcome, result("a", measurements=list(measurements)))
+    return Observation(role, "a", "test", outcome, result("a", measurements=list(measurements)))
 
 
 def test_a_thin_margin_lies_close_to_the_limit_and_is_named():

@@ -36,7 +36,7 @@ def test_a_conftest_adds_a_kind_of_artifact(project, workers):
     project.tests("""
         @red_first("garish", candidate="today.colour")
         def test_calm(artifact):
-            assert artifact.read_text() != "red"
+            assert "red" not in artifact.read_text()
     """)
     page = written(project, f"-n{workers}", plugins=["xdist"])
     assert [picture.getpixel((0, 0)) for picture in page.pictures] == [(255, 0, 0), (0, 0, 255)]
@@ -56,7 +56,8 @@ def test_a_candidate_that_lived_in_memory_is_pictured(project):
         def test_light(gate):
             gate("dark", is_light, Image.new("RGB", (9, 9), "white"))
     """)
-    assert [picture.getpixel((0, 0)) for picture in written(project).pictures] == [(0, 0, 0), (255, 255, 255)]
+    colours = [picture.getpixel((0, 0)) for picture in written(project).pictures]
+    assert colours == [(0, 0, 0), (255, 255, 255)] * 2  # Side by side, and then in their cards.
 
 
 def test_old_code_is_a_diff_from_todays(project):

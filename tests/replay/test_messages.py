@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pytest_redfirst.measurement import Readings, Span
+from pytest_redfirst.replay import wording
 
 from .rules import DAY, START, forgetful, run, write_nothing
 
@@ -122,3 +123,9 @@ def test_the_timeline_covers_every_step_once_and_marks_the_first_wrong_one(decis
     first_wrong = next(n for n, decision in enumerate([*decisions, 0]) if decision != 1)
     assert sum(span.steps for span in readings.timeline) == len(decisions) + 1
     assert next(span.start for span in readings.timeline if not span.holds) == str(START + first_wrong * DAY)
+
+
+def test_a_stretch_that_joins_right_and_wrong_days_is_not_called_wrong():
+    days = [Span(str(day), str(day), 1, "a", "ab"[day % 2], day % 2 == 0) for day in range(20)]
+    *_, last = wording.timeline(wording.folded(days, 4))
+    assert last.split() == ["mixed", "4", "to", "19", "wrong", "in", "8", "of", "16", "steps"]

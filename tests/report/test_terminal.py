@@ -26,17 +26,19 @@ def corpus(project):
 def section(run):
     lines = run.result.outlines
     start = next(number for number, line in enumerate(lines) if line.strip("= ") == "redfirst")
-    return lines[start + 1 : next(n for n, line in enumerate(lines) if line.startswith("redfirst: ")) + 1]
+    return lines[
+        start + 1 : next(n for n, line in enumerate(lines) if n > start and line.startswith("redfirst: ")) + 1
+    ]
 
 
 def test_one_look_shows_margins_what_is_wrong_and_what_to_type(project):
     assert section(project.pytest("--redfirst-report")) == [
-        "ungated (1 rejection): needs-gate, continue",
+        "ungated (1 rejection): needs-gate",
         "  No gate of this defect ran.",
         "  Next: Run its gate or, if it has none, have one written:",
         "    redfirst suggest ungated",
         "",
-        "too-long (1 rejection): needs-gate, continue",
+        "too-long (1 rejection)",
         "  proven tests/test_gate.py::test_size",
         "    rejected  essay.txt  red     2.5x limit   длина 25 chars (at most 10 chars)",
         "    accepted  note.txt   green   0.50x limit  длина 5 chars (at most 10 chars)",

@@ -15,8 +15,8 @@ from ...text import clipped, counted, printable
 from ...verdicts.results import gate_failed
 from .. import changed
 from ..model import Report
-from ..wording import is_about_gates, summary
-from . import gallery, wording
+from ..wording import alike, is_about_gates, standing, summary
+from . import close_ups, gallery, wording
 from .entries import Section, sections_of
 from .matrix import matrix
 from .plot import is_thin, plots
@@ -28,13 +28,16 @@ PAGE_BYTES = 9_500_000
 def render(report: Report, corpus: Corpus, pluginmanager: pluggy.PluginManager, run_seconds: float) -> str:
     templates = _templates()
     sections = sections_of(report)
-    gallery.hang(sections, corpus, pluginmanager, run_seconds)
+    gallery.add_previews(sections, corpus, pluginmanager, run_seconds)
+
+    approved = close_ups.approved(report["notices"], corpus.root)
 
     def page(bodies: dict[str, str]) -> str:
         return templates.get_template("page.html").render(
             report=report,
             project=corpus.root.name,
-            failed_gates=[gate for gate in report["gates"] if gate_failed(gate)],
+            failed_gates=alike(filter(gate_failed, report["gates"])),
+            approved=approved,
             sections=sections,
             bodies=bodies,
             anchors={section.key: section.anchor for section in sections if section.key in bodies},
@@ -72,6 +75,8 @@ def _templates() -> jinja2.Environment:
         is_thin=is_thin,
         replays=replays,
         summary=summary,
+        standing=standing,
+        gate_failed=gate_failed,
         is_about_gates=is_about_gates,
         changed=changed,
         counted=counted,

@@ -20,6 +20,8 @@ _DIFF_LINES = {"--- ": "file", "+++ ": "file", "diff ": "file", "@@": "hunk", "+
 
 
 class Picture(NamedTuple):
+    """A picture as a data URL. An SVG has no size."""
+
     url: str
     width: int = 0
     height: int = 0
@@ -27,6 +29,8 @@ class Picture(NamedTuple):
 
 @dataclass
 class Embedded:
+    """A preview, cut to the limits of the page."""
+
     pictures: list[Picture] = field(default_factory=list)
     diff: list[tuple[str, str]] = field(default_factory=list)
     """Each line after its kind."""
@@ -42,7 +46,7 @@ class Embedded:
 
 
 def embedded(preview: Preview) -> Embedded:
-    pictures = [] if preview.picture is None else [_raster(preview.picture)]
+    pictures = [] if preview.picture is None else [raster(preview.picture)]
     if 0 < len(svg := preview.svg.encode(errors="replace")) <= PICTURE_BYTES:
         pictures.append(Picture(_data_url("svg+xml", svg)))
     diff = [(_kind_of(line), line) for line in _lines(preview.diff)]
@@ -59,12 +63,12 @@ def _kind_of(line: str) -> str:
     return next((kind for start, kind in _DIFF_LINES.items() if line.startswith(start)), "")
 
 
-def _raster(image: Image) -> Picture:
+def raster(image: Image, largest: tuple[int, int] = LARGEST) -> Picture:
     """PNG, which keeps a faint difference as it is; JPEG, then smaller, for what PNG cannot pack."""
     from ...images.reading.colour import as_seen, on_backdrop
 
     image = on_backdrop(as_seen(image)).copy()
-    image.thumbnail(LARGEST)
+    image.thumbnail(largest)
     kind, data = "png", _encoded(image, "png", compress_level=3)
     while len(data) > PICTURE_BYTES:
         if kind == "jpeg":

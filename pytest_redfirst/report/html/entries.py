@@ -11,14 +11,15 @@ from ...corpus.last_run import KEPT
 from ...corpus.names import folded
 from ...verdicts.results import CaseResult, GateResult, Observed, gate_failed
 from ..model import DefectReport, RecordedArtifact, Report
-from .embedding import Embedded
+from .close_ups import Figure
+from .embedding import Embedded, Picture
 
 Role = Literal["rejected", "accepted", "candidate"]
 ROLES: tuple[Role, ...] = ("rejected", "accepted", "candidate")
 _RIGHT = {"rejected": ("red",), "accepted": ("green",), "candidate": ("passed", "skipped", "not-run")}
 
 
-class Sighting(NamedTuple):
+class Observation(NamedTuple):
     """What one gate saw in an artifact, or one of its tests in the candidate."""
 
     role: Role
@@ -34,23 +35,26 @@ class Sighting(NamedTuple):
 
 
 @dataclass(eq=False)
-class Entry:
+class ListedFile:
+    """An artifact or a candidate of one defect, with what each gate saw in it."""
+
     role: Role
     name: str
     path: str
     record: RecordedArtifact | None = None
     sha256: str = ""
     """Of a candidate, when it was judged."""
-    sightings: dict[int, list[Sighting]] = field(default_factory=dict)
+    observations: dict[int, list[Observation]] = field(default_factory=dict)
     """Under the gate's place in its section."""
     anchor: str = ""
     """Set for the entries that get a card."""
     preview: Embedded | None = None
+    complaints: list[Picture] = field(default_factory=list)
 
     @property
-    def seen(self) -> list[Sighting]:
+    def seen(self) -> list[Observation]:
         """The most telling first."""
-        every = [each for sightings in self.sightings.values() for each in sightings]
+        every = [each for observations in self.observations.values() for each in observations]
         return sorted(every, key=lambda each: (not each.wrong, not each.observed["findings"]))
 
     @property
@@ -59,17 +63,21 @@ class Entry:
 
     @property
     def wrong(self) -> bool:
-        return any(each.wrong for sightings in self.sightings.values() for each in sightings)
+        return any(each.wrong for observations in self.observations.values() for each in observations)
 
 
 @dataclass(eq=False)
 class Section:
+    """A defect's part of the page."""
+
     defect: DefectReport
     gates: list[GateResult]
     """Those that failed come first."""
-    entries: list[Entry]
+    entries: list[ListedFile]
     """By role; within each, those that a gate got wrong come first and deliberate ones last."""
     anchor: str
+    close_up: list[Figure] = field(default_factory=list)
+    """A rejected picture and today's."""
 
     @property
     def key(self) -> str:
@@ -79,11 +87,11 @@ class Section:
     def failed(self) -> bool:
         return any(map(gate_failed, self.gates))
 
-    def of_role(self, role: Role) -> list[Entry]:
+    def of_role(self, role: Role) -> list[ListedFile]:
         return [entry for entry in self.entries if entry.role == role]
 
-    def seen_by(self, gate: int) -> list[Sighting]:
-        return [each for entry in self.entries for each in entry.sightings.get(gate, ())]
+    def seen_by(self, gate: int) -> list[Observation]:
+        return [each for entry in self.entries for each in entry.observations.get(gate, ())]
 
 
 def sections_of(report: Report) -> list[Section]:
@@ -106,24 +114,24 @@ def sections_of(report: Report) -> list[Section]:
     )
 
 
-def _entries(defect: DefectReport, gates: list[GateResult]) -> list[Entry]:
-    entries: dict[tuple[str, ...], Entry] = {
-        (each["role"], each["name"]): Entry(each["role"], each["name"], each["path"], each)
+def _entries(defect: DefectReport, gates: list[GateResult]) -> list[ListedFile]:
+    entries: dict[tuple[str, ...], ListedFile] = {
+        (each["role"], each["name"]): ListedFile(each["role"], each["name"], each["path"], each)
         for each in defect["artifacts"]
         if each["retired"] is None
     }
     for place, gate in enumerate(gates):
         for result in gate["artifacts"]:
             role, name = result["role"], result["name"]
-            entry = entries.setdefault((role, name), Entry(role, name, ""))
-            entry.sightings[place] = [
-                Sighting(role, name, gate["id"], result["outcome"], result, result["red_cases"])
+            entry = entries.setdefault((role, name), ListedFile(role, name, ""))
+            entry.observations[place] = [
+                Observation(role, name, gate["id"], result["outcome"], result, result["red_cases"])
             ]
         for case in gate["cases"]:
-            fresh = Entry("candidate", _candidate_name(gate, case), case["path"], sha256=case["sha256"])
+            fresh = ListedFile("candidate", _candidate_name(gate, case), case["path"], sha256=case["sha256"])
             entry = entries.setdefault(("candidate", fresh.name, fresh.sha256), fresh)
-            sighting = Sighting("candidate", entry.name, case["id"], case["candidate"], case)
-            entry.sightings.setdefault(place, []).append(sighting)
+            observation = Observation("candidate", entry.name, case["id"], case["candidate"], case)
+            entry.observations.setdefault(place, []).append(observation)
     return sorted(
         entries.values(), key=lambda entry: (ROLES.index(entry.role), not entry.wrong, entry.deliberate)
     )

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ...text import clipped
 from ...verdicts.results import GateResult
-from ..wording import evidence
-from .entries import ROLES, Entry, Role, Section, Sighting
+from ..wording import evidence, measure_of
+from .entries import ROLES, ListedFile, Observation, Role, Section
 from .wording import MISTAKES, test_name
 
 ROWS = 1000
@@ -18,6 +18,8 @@ UNFOLDED = 14
 
 
 class Cell(NamedTuple):
+    """One gate on one file."""
+
     outcome: str
     wrong: bool
     remark: str
@@ -25,18 +27,24 @@ class Cell(NamedTuple):
 
 
 class Row(NamedTuple):
-    entry: Entry
+    """All the gates on one file."""
+
+    entry: ListedFile
     cells: list[Cell | None]
     """None where the gate does not face it."""
 
 
 class Group(NamedTuple):
+    """The rows of one role."""
+
     role: Role
     total: int
     rows: list[Row]
 
 
 class Matrix(NamedTuple):
+    """The table, in the part that is shown and the part that takes a click."""
+
     columns: list[tuple[str, GateResult]]
     unfolded: list[Group]
     folded: list[Group]
@@ -53,9 +61,11 @@ def matrix(section: Section, brief: bool) -> Matrix:
     if len(set(names)) < len(names):
         names = [clipped(gate["id"], 200) for gate in gates]
 
+    measures = [measure_of(gate) for gate in gates]
+
     def groups(part: slice) -> list[Group]:
         return [
-            Group(role, len(every), [_row(entry, gates) for entry in every[part]])
+            Group(role, len(every), [_row(entry, gates, measures) for entry in every[part]])
             for role, every in entries.items()
             if every[part]
         ]
@@ -66,16 +76,19 @@ def matrix(section: Section, brief: bool) -> Matrix:
     )
 
 
-def _row(entry: Entry, gates: list[GateResult]) -> Row:
-    return Row(entry, [_cell(entry.sightings.get(place, []), gate) for place, gate in enumerate(gates)])
+def _row(entry: ListedFile, gates: list[GateResult], measures: list[str]) -> Row:
+    return Row(
+        entry,
+        [_cell(entry.observations.get(place, []), gate, measures[place]) for place, gate in enumerate(gates)],
+    )
 
 
-def _cell(sightings: list[Sighting], gate: GateResult) -> Cell | None:
-    if not sightings:
+def _cell(observations: list[Observation], gate: GateResult, measure: str) -> Cell | None:
+    if not observations:
         return None
-    first = min(sightings, key=lambda each: (not each.wrong, each.outcome != "passed"))
+    first = min(observations, key=lambda each: (not each.wrong, each.outcome != "passed"))
     remark = MISTAKES[first.role] if first.wrong and first.outcome in ("red", "green") else ""
     if len(gate["cases"]) > 1 and not remark and first.outcome in ("red", "passed", "failed"):
-        alike = len(first.red_cases) or sum(each.outcome == first.outcome for each in sightings)
+        alike = len(first.red_cases) or sum(each.outcome == first.outcome for each in observations)
         remark = f"in {alike} of {max(alike, len(gate['cases']))} tests"
-    return Cell(first.outcome, first.wrong, remark, clipped(evidence(first.observed), 110))
+    return Cell(first.outcome, first.wrong, remark, clipped(evidence(first.observed, measure), 110))

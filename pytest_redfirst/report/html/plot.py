@@ -16,7 +16,7 @@ from ...measurement import Measurement, quantity
 from ...text import clipped
 from ...verdicts.results import closest
 from ..wording import margin
-from .entries import ROLES, Role, Sighting
+from .entries import ROLES, Observation, Role
 
 THIN = 0.1
 """A margin under this share of the limit is pointed out."""
@@ -28,6 +28,8 @@ _TICK_ROOM = 24
 
 
 class Dot(NamedTuple):
+    """One value on the axis."""
+
     at: float
     """Per cent of the axis."""
     holds: bool
@@ -35,6 +37,8 @@ class Dot(NamedTuple):
 
 
 class Lane(NamedTuple):
+    """The values of one role."""
+
     role: Role
     total: int
     dots: list[Dot]
@@ -46,6 +50,8 @@ class Lane(NamedTuple):
 
 
 class Plot(NamedTuple):
+    """One measure of a gate, laid out against its limit."""
+
     name: str
     rule: str
     limit_at: float
@@ -56,13 +62,15 @@ class Plot(NamedTuple):
 
 
 class _Point(NamedTuple):
-    sighting: Sighting
+    """A measurement, and the number at which it is plotted."""
+
+    observation: Observation
     measured: Measurement
     value: float
 
 
-def plots(sightings: Sequence[Sighting]) -> list[Plot]:
-    runs = [(each, taken) for each in sightings if (taken := _measurements(each))]
+def plots(observations: Sequence[Observation]) -> list[Plot]:
+    runs = [(each, taken) for each in observations if (taken := _measurements(each))]
     deciding = [(each, next(iter(taken.values()))) for each, taken in runs]
     telling = [each for seen, each in deciding if seen.wrong or not each.holds or _is_near(each)]
     measures = list(Counter(map(_measure, telling)) or Counter(_measure(each) for _, each in deciding))
@@ -85,9 +93,9 @@ def plots(sightings: Sequence[Sighting]) -> list[Plot]:
     ]
 
 
-def is_thin(sightings: Sequence[Sighting]) -> bool:
+def is_thin(observations: Sequence[Observation]) -> bool:
     """Whether some result was right only narrowly."""
-    deciding = (closest(each.observed["measurements"]) for each in sightings if not each.wrong)
+    deciding = (closest(each.observed["measurements"]) for each in observations if not each.wrong)
     return any(each and _is_near(each) for each in deciding)
 
 
@@ -99,10 +107,10 @@ def _measure(measurement: Measurement) -> Measurement:
     return replace(measurement, value=0)
 
 
-def _measurements(sighting: Sighting) -> dict[Measurement, Measurement]:
+def _measurements(observation: Observation) -> dict[Measurement, Measurement]:
     """The worst value of each measure, the deciding one first."""
     every = [
-        Measurement(**each) for each in sighting.observed["measurements"] if math.isfinite(each["limit"])
+        Measurement(**each) for each in observation.observed["measurements"] if math.isfinite(each["limit"])
     ]
     worst: dict[Measurement, Measurement] = {}
     for each in sorted(every, key=lambda each: (each.holds, -each.excess)):
@@ -119,7 +127,7 @@ def _plot(measure: Measurement, points: list[_Point]) -> Plot:
     compressed = bool(limit) and max(high, -low) > _LINEAR_REACH * abs(limit)
     place = _axis(low, high, limit, compressed)
     ends = [end for end in (low, high) if abs(place(end) - place(limit)) > _TICK_ROOM]
-    lanes = {role: [point for point in points if point.sighting.role == role] for role in ROLES}
+    lanes = {role: [point for point in points if point.observation.role == role] for role in ROLES}
     return Plot(
         name=clipped(measure.name, 120),
         rule=f"{measure.bound.replace('_', ' ')} {clipped(quantity(limit, measure.unit, 4), 40)}",
@@ -162,7 +170,7 @@ def _lane(role: Role, points: list[_Point], place: Callable[[float], float], mea
         Dot(
             at,
             holds,
-            clipped(f"{first.sighting.name}: {first.measured}", 200)
+            clipped(f"{first.observation.name}: {first.measured}", 200)
             + (f", and {len(rest)} more" if rest else ""),
         )
         for (at, holds), (first, *rest) in reversed(spots.items())

@@ -6,14 +6,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...measurement import Span
-from .entries import Sighting
+from .entries import Observation
 
 _STRETCHES = 200
 _BARS_OF_A_ROLE = 14
 
 
 class Replay(NamedTuple):
-    sighting: Sighting
+    """One run of a replay, laid out as a bar."""
+
+    observation: Observation
     spans: list[Span]
     steps: int
     faults: list[tuple[float, float]]
@@ -25,16 +27,16 @@ class Replay(NamedTuple):
         return self.spans[0].start, self.spans[-1].end
 
 
-def replays(sightings: Sequence[Sighting]) -> list[Replay]:
-    by_role: dict[str, list[Sighting]] = {}
-    for each in sightings:
+def replays(observations: Sequence[Observation]) -> list[Replay]:
+    by_role: dict[str, list[Observation]] = {}
+    for each in observations:
         if each.observed["timeline"]:
             by_role.setdefault(each.role, []).append(each)
     return [_replay(each) for own in by_role.values() for each in own[:_BARS_OF_A_ROLE]]
 
 
-def _replay(sighting: Sighting) -> Replay:
-    spans = [Span(**each) for each in sighting.observed["timeline"]]
+def _replay(observation: Observation) -> Replay:
+    spans = [Span(**each) for each in observation.observed["timeline"]]
     steps, done = sum(span.steps for span in spans), 0
     faults: list[list[int]] = []
     for span in spans:
@@ -46,4 +48,4 @@ def _replay(sighting: Sighting) -> Replay:
         else:
             faults.append([start, done])
     bars = [(round(100 * start / steps, 2), round(100 * (end - start) / steps, 2)) for start, end in faults]
-    return Replay(sighting, spans, steps, bars, next((span for span in spans if not span.holds), None))
+    return Replay(observation, spans, steps, bars, next((span for span in spans if not span.holds), None))

@@ -23,7 +23,7 @@ def chosen(name: str, artifacts: Iterable[Artifact]) -> Artifact | None:
 def run_markers(name: str, held: HeldTest, proofs: MarkerProofs, markers: Sequence[MarkerRun]) -> None:
     for marker in markers:
         if marker.run.is_refused or not marker.case:
-            return held.overrule(partial(refuse, marker.run.refusal()))
+            return held.overrule(partial(refuse, marker.run.refusal(held.item)))
         if fault := proofs.runner.adapters.fault(held.item):
             return held.overrule(partial(refuse, fault))
         request = proofs.request(marker.gate)

@@ -123,7 +123,7 @@ class GateCalls:
         key = f"{test.nodeid} call {self.count:06}"
         for earlier_attempt in self._held.gates:
             if earlier_attempt.key == key:
-                refuse(earlier_attempt.refusal())
+                refuse(earlier_attempt.refusal(self._test))
         unfinished = refusals.broken("The call of `gate` was cut short.", "Let it run to its end.")
         run = GateRun(test.nodeid, key, str(defect), "files", ProofResult(unfinished), outcome="not-run")
         self._held.gates.append(run)
@@ -136,7 +136,7 @@ class GateCalls:
             run.candidate = self._candidate(value, recorded)
         except RedfirstError as error:
             run.proof = ProofResult(refusals.broken(str(error)))
-            raise pytest.fail.Exception(run.refusal(), pytrace=False) from None
+            raise pytest.fail.Exception(run.refusal(self._test), pytrace=False) from None
         if option.redfirst_debug:
             self._held.gates.remove(run)
             return self._debug(request, check, debug.chosen(option.redfirst_debug, recorded))
@@ -156,7 +156,7 @@ class GateCalls:
         if is_ordinary := self._test.nodeid in run.proof.ordinary:
             self._held.gates.remove(run)
         elif run.is_refused:
-            refuse(run.refusal())
+            refuse(run.refusal(self._test))
         if not candidate_first:
             failure = self._judge(run, candidate, check)
         if failure:
@@ -167,7 +167,7 @@ class GateCalls:
             judged = Judged(request, run.proof, request.cases[0], candidate, has_passed=True)
             fault, run.later_verdict = self._controls.objection(judged)
             if run.later_verdict:
-                refuse(run.refusal())
+                refuse(run.refusal(self._test))
             if fault:
                 run.fault, run.observed = fault, None
                 refuse(fault)

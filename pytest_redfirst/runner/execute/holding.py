@@ -13,6 +13,7 @@ import pytest
 
 from ...corpus.reading import Corpus
 from ...measurement import Readings
+from ...text import inert
 from ...verdicts import results
 from ...verdicts.refusals import failure_text, offer_to_approve
 from ...verdicts.results import FAILED_PROOFS, CaseResult, Observed, Verdict
@@ -22,6 +23,8 @@ from ..compat.exceptions import message_of
 from .candidates import Candidate
 from .prover import ProofResult
 from .recorder import observed
+
+_FIRST_TOLD = pytest.StashKey[dict[tuple[str, Verdict], str]]()
 
 
 @dataclass
@@ -50,8 +53,16 @@ class GateRun:
     def is_refused(self) -> bool:
         return self.verdict.proof in FAILED_PROOFS
 
-    def refusal(self) -> str:
-        return failure_text(self.defect, self.verdict)
+    def refusal(self, test: pytest.Item) -> str:
+        """In full for the first test that it fails. The many other cases of a gate point to that one."""
+        first = test.config.stash.setdefault(_FIRST_TOLD, {}).setdefault(
+            (self.defect, self.verdict), test.nodeid
+        )
+        if first == test.nodeid:
+            return failure_text(self.defect, self.verdict)
+        return inert(
+            f"{self.verdict.proof} gate for {self.defect or 'this test'}: see the failure of {first}"
+        )
 
 
 def refuse(message: str) -> NoReturn:
@@ -149,7 +160,7 @@ class HeldTest:
     def enforce(self) -> None:
         """A failed proof fails the test whatever it did, and so does a faulty candidate unless excused."""
         main = self._main
-        reasons = [gate.refusal() for gate in self.gates if gate.is_refused]
+        reasons = [gate.refusal(self.item) for gate in self.gates if gate.is_refused]
         if not self._is_excused:
             reasons += [gate.fault for gate in self.gates if gate.fault and not gate.is_refused]
         if main and main.failed:

@@ -6,6 +6,7 @@ import inspect
 import os
 import sys
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from traceback import walk_tb
 from types import FrameType
 from typing import Any
@@ -165,7 +166,7 @@ def observed(readings: Readings, message: str, corpus: Corpus) -> Observed:
         "findings": [
             {"message": str(f.message), "chars": str(f.chars)}
             | {"box": f.box and [int(each) for each in f.box], "page": f.page and int(f.page)}
-            | {"everywhere": bool(f.everywhere)}
+            | {"everywhere": bool(f.everywhere), "part": f.part and corpus.relative(Path(f.part).absolute())}
             for f in readings.findings[:MOST_READINGS]
         ],
         "timeline": [
