@@ -1,6 +1,6 @@
 """`reject --fix` on real fixes: at their own commit, and 100 commits later.
 
-    python -m benchmarks.real_fixes CLONE PACKAGE [--fixes 7] [--log FILE]
+    python -m benchmarks.real_fixes CLONE PACKAGE [--fixes 7] [--log FILE] [--addopts=OPTIONS]
 
 PACKAGE is the source's folder in the clone, which is only read. benchmarks/old_code.md has the method.
 """
@@ -40,7 +40,8 @@ class Fix(NamedTuple):
 class Checkout:
     """A clone of our own."""
 
-    def __init__(self, clone: Path, package: str, folder: Path) -> None:
+    def __init__(self, clone: Path, package: str, folder: Path, options: str) -> None:
+        self._options = f"--disable-plugin-autoload {options}"
         self.root, self.package, self.folder = folder / clone.name, package, folder
         subprocess.run(["git", "clone", "--quiet", "--shared", clone, self.root], check=True)
 
@@ -54,7 +55,7 @@ class Checkout:
 
     def python(self, *arguments: str) -> str:
         path = {"PYTHONPATH": str((self.root / self.package).parent), "PYTHONDONTWRITEBYTECODE": "1"}
-        path |= {"PYTEST_ADDOPTS": "--disable-plugin-autoload"}
+        path |= {"PYTEST_ADDOPTS": self._options}
         command = [sys.executable, "-m", *arguments]
         done = subprocess.run(command, cwd=self.root, env=os.environ | path, capture_output=True, check=False)
         return done.stdout.decode(errors="replace")
@@ -168,9 +169,10 @@ def main() -> None:
     parser.add_argument("package")
     parser.add_argument("--fixes", type=int, default=7)
     parser.add_argument("--log", type=Path, help="a file for one line of JSON a fix")
+    parser.add_argument("--addopts", default="", help="for every run of pytest")
     arguments, rows = parser.parse_args(), []
     with tempfile.TemporaryDirectory() as folder:
-        checkout = Checkout(arguments.clone.resolve(), arguments.package, Path(folder))
+        checkout = Checkout(arguments.clone.resolve(), arguments.package, Path(folder), arguments.addopts)
         for _, fix in zip(range(arguments.fixes), fixes(checkout), strict=False):
             rows.append(measure(checkout, fix))
             if arguments.log:

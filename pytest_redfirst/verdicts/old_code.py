@@ -19,7 +19,6 @@ from .results import Cause, Trial
 NoteKind = Literal["used", "leak", "duplicate", "isolated", "import", "refused"]
 
 _IMPORT_ERRORS = (ImportError, ModuleNotFoundError, SyntaxError)
-_MOST_LINES = 3
 
 
 class Note(NamedTuple):
@@ -108,7 +107,7 @@ def pin_offer(defect: Defect) -> str:
 
 
 def judged(evidence: Evidence, setting: Setting) -> Trial:
-    """The case's trial as it counts. An error's message says what to do about it."""
+    """The case's trial as it counts. An error comes with advice."""
     trial, control, in_place = evidence.seen.trial, evidence.control, evidence.in_place
     if control and in_place and control.trial["outcome"] not in ("green", in_place["outcome"]):
         cause: Cause = "no-baseline" if control.trial["cause"] == "no-baseline" else "control"
@@ -121,7 +120,9 @@ def judged(evidence: Evidence, setting: Setting) -> Trial:
     if trial["cause"] == "stale":
         return _error(trial, "stale", trial["message"], _why_uncollected(trial, setting) or _afresh(setting))
     if trial["cause"] in ("crash", "fixture", "timeout"):
-        return _error(trial, trial["cause"], trial["message"], _afresh(setting))
+        debug = command("pytest", f"--redfirst-debug={setting.artifact.name}")
+        advice = f"Mend the test. To see that run:\n  {debug}\n{_afresh(setting)}"
+        return _error(trial, trial["cause"], trial["message"], advice)
     if setting.is_missed and setting.artifact.role == "rejected":
         return _judged_miss(evidence.seen, setting)
     return trial
@@ -150,8 +151,11 @@ def _judged_failure(evidence: Evidence, setting: Setting) -> Trial:
         if evidence.seen.noted("refused"):
             return _error(trial, "crash", message, "Give the code a folder of the test's own to write to.")
         if not on_the_fix:
-            question = "Is that exception the defect? Then `redfirst pin` stores today's files as its fix."
-            return _error(trial, "crash", message, f"{question} {_afresh(setting)}")
+            advice = (
+                "Is that exception the defect? Then name it in raises=, or after the fix let `redfirst pin` "
+                f"store today's files.\n{_afresh(setting)}"
+            )
+            return _error(trial, "crash", message, advice)
         if reason := red.other_reason(artifact, message, (), setting.match, compared=False):
             return _error(trial, "other-reason", f"{reason}: {message}")
     if on_the_fix and on_the_fix.trial["outcome"] != "green" and not evidence.is_vouched:
@@ -221,8 +225,7 @@ def _failure(trial: Trial) -> Failure:
 
 
 def _error(trial: Trial, cause: Cause, what: str, advice: str = "") -> Trial:
-    what = "\n".join(what.splitlines()[:_MOST_LINES])
-    return {**trial, "outcome": "error", "cause": cause, "message": f"{what}\n{advice}".strip()}
+    return {**trial, "outcome": "error", "cause": cause, "message": what, "advice": advice}
 
 
 def _afresh(setting: Setting) -> str:
@@ -231,10 +234,10 @@ def _afresh(setting: Setting) -> str:
     if setting.moves:
         old, new = setting.moves[0]
         follow = command("redfirst", "pin", artifact.defect, "--moved", old, new or "NEW")
-        return f"{old} has moved{f' to {new}' if new else ''}. Point the record at its new path:\n{follow}"
+        return f"{old} has moved{f' to {new}' if new else ''}. Point the record at its new path:\n  {follow}"
     verb, what = ("reject", "the defect") if artifact.role == "rejected" else ("accept", "that variant")
     reason = artifact.reason if 0 < len(artifact.reason) <= 80 and artifact.reason.isprintable() else "..."
     replaces = ["--replaces", artifact.name, *["--deliberate"] * artifact.deliberate]
     record = command("redfirst", verb, artifact.defect, "--patch", "FILE", *replaces, "--reason", reason)
     steps = f"put {what} back, save `git diff` as FILE, undo the edit, and run"
-    return f"If the code has gone stale, {steps}:\n{record}"
+    return f"If the code has gone stale, {steps}:\n  {record}"

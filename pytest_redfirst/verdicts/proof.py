@@ -60,6 +60,7 @@ def results(trials: Trials, borrowed: Collection[str] = ()) -> list[ArtifactResu
                     "role": artifact.role,
                     "outcome": deciding["outcome"],
                     "cause": deciding["cause"],
+                    "advice": deciding["advice"],
                     "message": deciding["message"],
                     "measurements": deciding["measurements"],
                     "findings": deciding["findings"],

@@ -33,7 +33,8 @@ def broken(message: str, advice: str = "Mend that, and run again.") -> Verdict:
 
 
 def error(defect: str, errors: Sequence[ArtifactResult]) -> Verdict:
-    return broken(_listed(_WHAT_BROKE.get(errors[0]["cause"], _CRASH), errors), _mend(defect, errors[0]))
+    advice = errors[0]["advice"] or _mend(defect, errors[0])
+    return broken(_listed(_WHAT_BROKE.get(errors[0]["cause"], _CRASH), errors), advice)
 
 
 def too_strict(defect: str, failed: Sequence[ArtifactResult]) -> Verdict:

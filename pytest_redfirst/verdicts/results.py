@@ -43,6 +43,8 @@ class Judgement(Observed):
     outcome: Outcome
     cause: Cause
     """Why the outcome is an error."""
+    advice: str
+    """What to do about an error on recorded code, where the cause alone does not tell."""
 
 
 class Trial(Judgement):
@@ -118,6 +120,7 @@ def error_trial(cause: Cause, message: str) -> Trial:
         **unobserved(message),
         "outcome": "error",
         "cause": cause,
+        "advice": "",
         "site": 0,
         "raised": "",
         "unseen": [],

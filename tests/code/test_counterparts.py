@@ -27,7 +27,7 @@ def table(*cases):
 
 
 def printed_commands(result):
-    lines = (line.strip() for each in result.gates for line in each["message"].splitlines())
+    lines = (line.strip() for each in result.gates for line in each["advice"].splitlines())
     return [shlex.split(line)[1:] for line in lines if line.startswith("redfirst ")]
 
 
@@ -112,8 +112,8 @@ def test_a_name_that_the_fix_added_is_no_red_unless_match_names_it(project):
     write_gates(project, imports="from shop.price import tax, total", name="test_top.py")
     result = run(project)
     assert result.verdicts == [BROKEN, BROKEN, BROKEN, PROVEN, PROVEN, BROKEN]
-    assert "The old code lacks `tax`" in result.gates[1]["message"]
-    assert "The fix added `tax`" in result.gates[5]["message"]
+    assert "The old code lacks `tax`" in result.gates[1]["advice"]
+    assert "The fix added `tax`" in result.gates[5]["advice"]
 
 
 def test_with_no_counterpart_raises_does_not_make_a_missing_name_red(project):

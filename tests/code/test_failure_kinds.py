@@ -62,3 +62,21 @@ def test_kinds(test, expected):
 )
 def test_a_missing_name_counts_only_if_match_names_it(match, expected):
     assert kind("Cart().discount", match) == expected
+
+
+@pytest.mark.parametrize(
+    ("message", "fixed", "expected"),
+    [
+        (
+            "_draw() got an unexpected keyword argument 'strict'",
+            "def _draw(text, strict): ...",
+            "missing-name",
+        ),
+        ("_draw() takes 1 positional argument but 2 were given", "def _draw(text, n): ...", "missing-name"),
+        ("_draw() takes 1 positional argument but 2 were given", "def _draw(text): return 1", "crash"),
+    ],
+)
+def test_old_code_that_only_hands_an_argument_on_has_not_crashed(message, fixed, expected):
+    outer = "def draw(*words, **options): _draw(*words, **options)\n"
+    old, new = ({"shop.py": (outer + each).encode()} for each in ("def _draw(text): ...", fixed))
+    assert failure_kind(Failure("TypeError", f"TypeError: {message}", "shop.py"), old, new) == expected

@@ -62,7 +62,8 @@ def test_a_child_gets_the_parents_options_but_none_of_its_outputs(project, tmp_p
     project.write(
         "conftest.py", "def pytest_addoption(parser):\n    parser.addoption('--percent', type=int)\n"
     )
-    body = "assert gc.isenabled()\nlogging.error(total(200, 10))\nassert total(200, pytestconfig.option.percent) == 180"
+    body = "assert gc.isenabled()\nlogging.error(total(200, 10))\n"
+    body += "assert total(200, pytestconfig.option.percent) == 180"
     write_gates(
         project,
         "\ndef test_before(tmp_path):\n    kept.append(tmp_path)\n",

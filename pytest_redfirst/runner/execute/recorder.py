@@ -93,6 +93,7 @@ class Recorder:
             **observed(self.readings, message, self._corpus),
             "outcome": "error" if cause else "red" if self._failures else "green",
             "cause": cause,
+            "advice": "",
             "site": hash(tuple(self._lines)),
             "raised": self._raised if cause in ("", "crash", "other-reason") else "",
             "unseen": self._unseen(),
