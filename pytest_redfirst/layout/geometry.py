@@ -125,5 +125,7 @@ def _tops_within(
         some = counts[begin : begin + step]
         one = np.repeat(np.arange(begin, begin + len(some)), some)
         other = starts[one] + np.arange(len(one)) - np.repeat(np.cumsum(some) - some, some)
-        meets = (lefts[other] < ones[one, 2]) & (rights[other] > ones[one, 0]) & (bottoms[other] > ones[one, 1])
+        meets = (
+            (lefts[other] < ones[one, 2]) & (rights[other] > ones[one, 0]) & (bottoms[other] > ones[one, 1])
+        )
         yield from zip(one[meets].tolist(), order[other[meets]].tolist(), strict=True)

@@ -14,7 +14,7 @@ from PIL import Image
 
 from ...errors import CannotMeasure
 from .. import chunk
-from ..geometry import Bounds, Point
+from ..geometry import Bounds, Point, meeting
 from ..model import NO_HOLDER, MissingGlyph, Page, Picture, Shape, Text
 
 FORMAT = 1
@@ -31,6 +31,24 @@ def store(png: bytes, geometry: Geometry) -> bytes:
         return chunk.with_geometry(png, chunk.canonical(whole))
     except ValueError as error:
         raise CannotMeasure(f"Cannot capture it: {error}. Capture a part, with a locator.") from None
+
+
+def withhold_hidden_text(geometry: Geometry) -> None:
+    """Empties each text that is wholly cut off or covered: a capture holds only what its picture shows."""
+    texts = geometry["texts"]
+    covers = [
+        item
+        for item in (*geometry["shapes"], *geometry["pictures"])
+        if item.get("opacity", 1) > 0.95 and item.get("form", "box") == "box"
+    ]
+    boxes = [Bounds(*text["box"]).within(Bounds(*text.get("clip", text["box"]))) for text in texts]
+    hidden = [text for text, box in zip(texts, boxes, strict=True) if not box.area]
+    for index, other in meeting(boxes, [Bounds(*cover["box"]) for cover in covers]):
+        cover, box = covers[other], boxes[index]
+        if cover["order"] > texts[index]["order"] and box.within(Bounds(*cover["box"])).area > 0.9 * box.area:
+            hidden.append(texts[index])
+    words = {text.pop("text", "") for text in hidden}
+    geometry["missing"] = [glyph for glyph in geometry["missing"] if glyph.get("text") not in words]
 
 
 def load(png: bytes, picture: Callable[[], Image.Image]) -> Page:

@@ -1,0 +1,64 @@
+"""Text that a clip or the edge of the page cuts off, and a web page that scrolls sideways."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..geometry import SIDES, Bounds
+from ..model import Item, Page, Text
+from .fault import Fault, called, family, length, shows
+from .lines import next_lines, share_an_edge
+
+_SLACK = 0.1
+"""In ems. A box of ink is no more exact than this, and so little is not missed."""
+_LEAST = {"pt": 0.75, "px": 1.5}
+
+
+def find(page: Page) -> Iterator[Fault]:
+    gone = set()
+    for text in page.texts:
+        if not text.clip or text.clip.holds(text.box):
+            continue
+        if not text.shown.area:
+            gone.add(text)
+        elif max(text.box.past(text.clip)) > max(_SLACK * text.size, _LEAST[page.unit]) and shows(text, page):
+            yield _cut(text, text, page)
+    # Text that is wholly out of sight may be so on purpose. It is lost if it goes on from a line that shows.
+    for text, following in next_lines(page.texts, 3.5).items() if gone else ():
+        is_lost = following in gone and text not in gone and following.clip == text.clip
+        if is_lost and share_an_edge(text, following) and shows(text, page):
+            yield _cut(following, text, page)
+    if page.viewport:
+        yield _sideways(page, page.viewport)
+
+
+def _cut(text: Text, last_shown: Text, page: Page) -> Fault:
+    assert text.clip
+    amount, side = max(zip(text.box.past(text.clip), SIDES, strict=True))
+    index = SIDES.index(side)
+    at_edge = abs(text.clip[index] - page.box[index]) < 0.5
+    where = text.clip_name or (
+        ("the figure" if page.medium == "figure" else "the page") if at_edge else "its box"
+    )
+    named = called(last_shown, with_name=text.name != where)
+    if text is last_shown:
+        message = f"{named} is cut off by {length(amount, page)} on the {side} of {where}"
+    else:
+        message = f"the text after {named} is cut off at the {side} of {where}"
+    box = Bounds.around([text.box, last_shown.box])
+    return Fault(
+        message, box, amount, ("cut", side, family(text) if text.name else (family(text), text.clip))
+    )
+
+
+def _sideways(page: Page, viewport: Bounds) -> Fault:
+    index = 0 if page.right_to_left else 2
+    boxes: list[tuple[Item, Bounds]] = [(item, item.box) for item in (*page.shapes, *page.pictures)]
+    boxes += [(text, text.shown) for text in page.texts if text.shown.area]
+    amount = page.box.width - viewport.width
+    message, box = f"the page scrolls sideways by {length(amount, page)}", page.box
+    if outside := [(item, box) for item, box in boxes if box.past(viewport)[index] > 1]:
+        item, _ = max(outside, key=lambda each: (round(each[1].past(viewport)[index]), -each[0].order))
+        message += f": {called(item)} reaches past its {SIDES[index]} edge"
+        box = Bounds.around(box for _, box in outside)
+    return Fault(message, box, amount, ("sideways",))
