@@ -18,8 +18,9 @@ from ..model import Item, Page, Text
 from .fault import Fault, called, family, length
 from .lines import next_lines, share_an_edge
 
-_EXACT = {"pt": 0.4, "px": 0.75}
-_LEAST = {"pt": 1.5, "px": 1.9}
+_EXACT = {"pt": 0.8, "px": 0.75}
+"""Chromium prints boxes snapped to CSS pixels, which are 0.75 pt."""
+_LEAST = {"pt": 2, "px": 1.9}
 _MOST = {"pt": 20, "px": 24}
 _LARGE = 30
 """A smaller shape with no text in it may be a mark of a chart, whose place is data."""
@@ -29,14 +30,21 @@ _DIRECTIONS = (("left", "right"), ("high", "low"))
 
 
 def find(page: Page) -> Iterator[Fault]:
+    faults: list[Fault] = []
     for group in _like_boxes(page):
         for axis in (0, 1):
             for line in _lines(group, axis):
-                yield from _off_the_edge(line, axis, page)
-                yield from _off_the_spacing(line, 1 - axis, page)
-    unplaced = [text for text in page.texts if text.holder is None and text.shown.area and not text.corners]
-    yield from _bullets(unplaced, page)
-    yield from _figures(unplaced, page)
+                faults += _off_the_edge(line, axis, page)
+                faults += _off_the_spacing(line, 1 - axis, page)
+    texts = [text for text in page.texts if text.shown.area and not text.corners]
+    faults += [*_bullets(texts, page), *_figures(texts, page)]
+    # A card that is off takes its shadow and all that it holds with it.
+    echoes = set()
+    for one, other in map(sorted, meeting([fault.box for fault in faults])):
+        a, b = faults[one].box, faults[other].box
+        if a.within(b).area > 0.7 * min(a.area, b.area):
+            echoes.add(one if b.area > 1.3 * a.area else other)
+    yield from (fault for index, fault in enumerate(faults) if index not in echoes)
 
 
 def _like_boxes(page: Page) -> list[list[Item]]:
@@ -72,7 +80,7 @@ def _clusters(items: list[Item], axis: int) -> list[list[Item]]:
     """Those of one length along the axis."""
     clusters: list[list[Item]] = []
     for item in sorted(items, key=lambda item: (round(item.box.length(axis), 1), item.order)):
-        if not clusters or item.box.length(axis) - clusters[-1][0].box.length(axis) > 0.6:
+        if not clusters or item.box.length(axis) - clusters[-1][0].box.length(axis) > 1.1:
             clusters.append([])
         clusters[-1].append(item)
     return [sorted(cluster, key=lambda item: item.order) for cluster in clusters if len(cluster) >= 3]
@@ -138,6 +146,10 @@ def _off_the_spacing(line: list[Item], axis: int, page: Page) -> Iterator[Fault]
     gaps = [b.box[axis] - a.box[axis + 2] for a, b in pairwise(line)]
     pitches = [b.box.middle(axis) - a.box.middle(axis) for a, b in pairwise(line)]
     if len(gaps) < 3 or max(pitches) - min(pitches) <= exact or max(gaps) - min(gaps) <= exact:
+        return
+    # Paragraphs and list items that have no box of their own are spaced by what they hold.
+    heights = [item.box.height for item in line]
+    if axis == 1 and max(heights) - min(heights) > exact and getattr(line[0], "form", "") == "space":
         return
     usual = median(gaps)
     odd = [index for index, gap in enumerate(gaps) if abs(gap - usual) > exact]
@@ -207,7 +219,7 @@ def _figures(texts: list[Text], page: Page) -> Iterator[Fault]:
     """Amounts with two decimals, one below the other, that are flush right."""
     figures = [text for text in texts if _FIGURE.fullmatch(text.text)]
     widened = {
-        Text(box=text.box.grown(2 * text.size, 0), size=text.size, baseline=text.baseline): text
+        Text(box=text.box.grown(0.5 * text.size, 0), size=text.size, baseline=text.baseline): text
         for text in figures
     }
     following = {widened[a]: widened[b] for a, b in next_lines(list(widened), 3.5).items()}
@@ -216,11 +228,19 @@ def _figures(texts: list[Text], page: Page) -> Iterator[Fault]:
         while column[-1] in following:
             column.append(following[column[-1]])
         exact = 0.2 * first.size
-        if len(column) >= 4 and (odd := _odd_one([text.box.right for text in column], exact)):
-            text, others = column[odd[0]], [each for each in column if each is not column[odd[0]]]
-            is_like = all(each.text[-1].isdigit() == text.text[-1].isdigit() for each in others)
-            if is_like and not all(share_an_edge(text, other) for other in others):
-                yield _text_fault(text, odd[1], len(others), "right", page)
+        pitches = [b.baseline - a.baseline for a, b in pairwise(column)]
+        odd = _odd_one([text.box.right for text in column], exact)
+        if not odd or len(column) < 4 or max(pitches) > 1.5 * min(pitches) or abs(odd[1]) < 0.35 * first.size:
+            continue
+        text, others = column[odd[0]], column[: odd[0]] + column[odd[0] + 1 :]
+        is_like = all(each.text[-1].isdigit() == text.text[-1].isdigit() for each in others)
+        # Where its row has another figure in that place, it belongs to the column beside this one.
+        is_beside = any(
+            abs(each.baseline - text.baseline) < exact and abs(each.box.right - others[0].box.right) < exact
+            for each in texts
+        )
+        if is_like and not is_beside and not all(share_an_edge(text, other) for other in others):
+            yield _text_fault(text, odd[1], len(others), "right", page)
 
 
 def _text_fault(text: Text, offset: float, others: int, side: str, page: Page) -> Fault:

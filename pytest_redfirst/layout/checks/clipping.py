@@ -11,7 +11,7 @@ from .lines import next_lines, share_an_edge
 
 _SLACK = 0.1
 """In ems. A box of ink is no more exact than this, and so little is not missed."""
-_LEAST = {"pt": 0.75, "px": 1.5}
+_LEAST = {"pt": 1.0, "px": 1.5}
 
 
 def find(page: Page) -> Iterator[Fault]:

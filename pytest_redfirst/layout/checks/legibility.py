@@ -36,7 +36,7 @@ def find(page: Page, at_least: float | None) -> Iterator[Fault]:
     for text in _counted(page, [text for text in page.texts if size_of(text, page) < limit]):
         size = size_of(text, page)
         message = f"{called(text)} is only {size:g} {page.font_unit} (at least {limit:g})"
-        yield Fault(message, text.shown, limit - size, ("tiny", size))
+        yield Fault(message, text.shown, limit - size, ("tiny", family(text) if text.name else size))
 
 
 def smallest(page: Page, is_selected: Callable[[Bounds], bool], at_least: float | None) -> Measurement | None:

@@ -59,6 +59,8 @@ def _collide(lower: Text, upper: Text, covers: list[Item], page: Page) -> bool:
         return False
     if _is_ornament(lower, upper) or _is_ornament(upper, lower) or _is_struck_twice(lower, upper):
         return False
+    if _is_marker(lower) and _is_marker(upper):
+        return False
     if any(_parts(cover, lower, upper, shared) for cover in covers):
         return False
     depth = penetration(lower.corners or lower.shown.corners(), upper.corners or upper.shown.corners())
@@ -97,8 +99,19 @@ def _is_pale(text: Text) -> bool:
 
 def _is_struck_twice(one: Text, other: Text) -> bool:
     """As a shadow, an outline or a fake bold is."""
-    offset = max(abs(a - b) for a, b in zip(one.box, other.box, strict=True))
-    return one.text == other.text and offset < 0.2 * one.size
+    left, top, right, bottom = (abs(offset) < 0.2 * one.size for offset in one.box.past(other.box))
+    if one.text == other.text:
+        return left and top and right and bottom
+    # The second strike may be read in other pieces than the first.
+    shorter, longer = sorted((one.text, other.text), key=len)
+    return abs(one.baseline - other.baseline) < 0.2 * one.size and (
+        (left and longer.startswith(shorter)) or (right and longer.endswith(shorter))
+    )
+
+
+def _is_marker(text: Text) -> bool:
+    """One character, or one over and over, as a chart may plot its points."""
+    return len(set(text.text) - {" "}) == 1
 
 
 def _covered(text: Text, covers: list[Item], page: Page) -> Fault | None:

@@ -10,6 +10,8 @@ from ..model import Page, Picture
 from .fault import Fault, called, family
 
 TOLERANCE = 0.08
+_MOST = 4
+"""What is stretched further is meant to be, as a colour bar is."""
 _SMALLEST = 12
 _SAMPLES = 96
 """Pixels along the longer side, when a picture is searched for detail."""
@@ -21,7 +23,7 @@ def find(page: Page) -> Iterator[Fault]:
         area = picture.box.within(page.box)
         # Rounding each side of a small picture to a whole pixel changes its proportions too.
         side = min(area.width, area.height)
-        if side >= _SMALLEST and amount > max(TOLERANCE, 2 / side) and _has_detail(picture, page):
+        if side >= _SMALLEST and max(TOLERANCE, 2 / side) < amount < _MOST and _has_detail(picture, page):
             message = f"{called(picture)} is {amount:.0%} too {'wide' if picture.stretch > 1 else 'tall'}"
             yield Fault(message, area, amount, ("stretch", family(picture), round(picture.stretch, 2)))
 

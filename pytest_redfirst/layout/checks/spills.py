@@ -17,7 +17,7 @@ from .fault import Fault, called, family, length, shows
 from .lines import next_lines, share_an_edge
 
 # Lengths in ems.
-_SLACK = 0.15
+_SLACK = 0.2
 _CELL_PADDING = 1.5
 
 
@@ -118,6 +118,11 @@ def _out_of_cells(texts: list[Text], page: Page) -> Iterator[Fault]:
         level = [rule.middle(1) for rule in rules if rule.width > rule.height]
         if not crossing or not level or any(box.top + slack < y < box.bottom - slack for y in level):
             continue
+        # A note on a chart's grid has rules round it too, but it stands in no column of text.
+        if not any(_is_in_column(text, other) for other in texts):
+            continue
+        if _is_two_cells(text, crossing[0], texts, page):
+            continue
         if min(upright) < box.left:
             side, amount = "right", box.right - min(crossing)
         elif max(upright) > box.right:
@@ -131,3 +136,15 @@ def _out_of_cells(texts: list[Text], page: Page) -> Iterator[Fault]:
         ):
             message = f"{called(text)} spills {length(amount, page)} out of the {side} of its cell"
             yield Fault(message, box, amount, ("cell", round(crossing[0])))
+
+
+def _is_in_column(text: Text, other: Text) -> bool:
+    return 0.7 < abs(other.baseline - text.baseline) / text.size < 5 and share_an_edge(text, other)
+
+
+def _is_two_cells(text: Text, rule: float, texts: list[Text], page: Page) -> bool:
+    """Tight cells are read as one run. The rule then meets no ink, and other rows start just after it."""
+    at_rule = text.shown._replace(left=rule - 0.5, right=rule + 0.5)
+    if page.painter and page.painter.ink(text, at_rule, 4).any():
+        return False
+    return any(0 < other.box.left - rule < text.size for other in texts)

@@ -92,7 +92,7 @@ def _at_rest(target: Any, *, with_picture: bool) -> Steps[tuple[Geometry, bytes]
         read_at = time.monotonic()
         if found := reading.get("geometry"):
             stored.withhold_hidden_text(found)
-            if found == previous:
+            if previous and _without_rules(found) == _without_rules(previous):
                 return found, png
             if min(found["box"][2:]) < 1:
                 raise CannotMeasure("Cannot read the page: the locator's element is hidden, or has no size.")
@@ -110,6 +110,11 @@ def _at_rest(target: Any, *, with_picture: bool) -> Steps[tuple[Geometry, bytes]
                 "Wait for it, stop its timers with page.clock, or give a locator of a part that is at rest."
             )
         deadline, previous = deadline or read_at + PATIENCE, found
+
+
+def _without_rules(geometry: Geometry) -> Geometry:
+    """A progress bar may creep on for ever, and hides nothing."""
+    return {**geometry, "shapes": [shape for shape in geometry["shapes"] if shape.get("form") != "rule"]}
 
 
 def _screenshot(target: Any, geometry: Geometry) -> Steps[bytes]:

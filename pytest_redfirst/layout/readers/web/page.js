@@ -179,7 +179,7 @@
       return true;
     }
     const floats = style.boxShadow !== 'none' && paintOf(style.backgroundColor).alpha > 0.9 && height(box) > 48;
-    return floats || isNamedOverlay(element);
+    return floats || isNamedOverlay(element) || element.querySelectorAll('a, li').length > 1;
   }
 
   const isNamedOverlay = element =>
