@@ -42,7 +42,9 @@ class Style:
         self.lines = pick.sample(SENTENCES, 6)
         self.prose = " ".join(self.lines)
         self.font = pick.choice(["DejaVu Sans", "Liberation Sans", "Liberation Serif", "DejaVu Serif"])
-        self.accent, self.pale = pick.choice([("1d4e89", "e3edf9"), ("8a2b3d", "fbe9e7"), ("2d6a4f", "e8f3ec")])
+        self.accent, self.pale = pick.choice(
+            [("1d4e89", "e3edf9"), ("8a2b3d", "fbe9e7"), ("2d6a4f", "e8f3ec")]
+        )
         self.size = pick.choice([9, 10, 11])
         self.count = pick.choice([4, 5])
         self.odd = pick.randrange(1, 3)
@@ -67,7 +69,9 @@ def deck(style: Style, defect: str, file: Path) -> None:
     show = Presentation()
     show.slide_width, show.slide_height = Pt(960), Pt(540)
 
-    def write(slide: Any, box: list[float], words: str, size: float, shape: Any = None, wrap: bool = True) -> None:
+    def write(
+        slide: Any, box: list[float], words: str, size: float, shape: Any = None, wrap: bool = True
+    ) -> None:
         lengths = [Pt(each) for each in box]
         item = slide.shapes.add_shape(shape, *lengths) if shape else slide.shapes.add_textbox(*lengths)
         if shape:
@@ -101,10 +105,16 @@ def deck(style: Style, defect: str, file: Path) -> None:
     slide = new_slide(style.topics[7])
     body = "\n".join(style.lines * 4 if defect == "clipped-bottom" else style.lines[:4])
     write(slide, [470, 120, 460, 300], body, 18)
-    note = [480, 146, 400, 30] if defect == "overlap-boxes" else [760 if defect == "clipped-right" else 50, 450, 400, 30]
+    note = (
+        [480, 146, 400, 30]
+        if defect == "overlap-boxes"
+        else [760 if defect == "clipped-right" else 50, 450, 400, 30]
+    )
     write(slide, note, "Source: the stock count of last September", 4 if defect == "legible-tiny" else 14)
     width = 256 * (style.stretch if defect == "stretched-photo" else 1)
-    slide.shapes.add_picture(str(PORTRAIT), Pt(290 if defect == "overlap-picture" else 56), Pt(120), Pt(width), Pt(300))
+    slide.shapes.add_picture(
+        str(PORTRAIT), Pt(290 if defect == "overlap-picture" else 56), Pt(120), Pt(width), Pt(300)
+    )
     show.save(str(file.with_suffix(".pptx")))
 
 
@@ -121,12 +131,12 @@ def typst_report(style: Style, defect: str, file: Path) -> None:
         return faulty if defect == name else sound
 
     tiles = ", ".join(
-        f'move(dy: {when("aligned-tile", style.nudge * (index == style.odd), 0)}pt, rect(width: 100%, height: 44pt, '
+        f"move(dy: {when('aligned-tile', style.nudge * (index == style.odd), 0)}pt, rect(width: 100%, height: 44pt, "
         f'radius: 4pt, fill: rgb("{style.pale}"))[{style.topics[index]} \\ *{index + 3}4%*])'
         for index in range(style.count)
     )
     rows = ", ".join(
-        f"[{style.topics[index]}{when('overlap-cell', '~' + style.lines[1].replace(' ', '~')) if index == 2 else ''}], "
+        f"[{style.topics[index]}{when('overlap-cell', f'#h(-8pt)#box(width: 300pt)[{style.lines[1]}]') if index == 2 else ''}], "
         f"[{style.lines[index]}], align({when('aligned-amount', 'left', 'right') if index == 3 else 'right'})[{amount}]"
         for index, amount in enumerate(style.amounts)
     )
@@ -174,7 +184,9 @@ BROCHURE = {
 def weasyprint_brochure(style: Style, defect: str, file: Path) -> None:
     import weasyprint
 
-    tiles = "".join(f"<div class=tile><b>{style.topics[n]}</b><br>{style.lines[n]}</div>" for n in range(style.count))
+    tiles = "".join(
+        f"<div class=tile><b>{style.topics[n]}</b><br>{style.lines[n]}</div>" for n in range(style.count)
+    )
     html = f"""<style>@page{{size:letter;margin:50pt;@bottom-center{{content:'Open day, page ' counter(page)}}}}
 body{{font:{style.size}pt/1.4 '{style.font}';position:relative}} p{{margin:0}} h1{{width:300pt;color:#{style.accent}}}
 .badge{{position:absolute;right:0;top:0;padding:5pt 12pt;border-radius:12pt;background:#{style.accent};color:#fff}}
@@ -188,7 +200,9 @@ body{{font:{style.size}pt/1.4 '{style.font}';position:relative}} p{{margin:0}} h
     weasyprint.HTML(string=html).write_pdf(file)
 
 
-STATEMENT = "overlap-name overlap-logo clipped-cell clipped-bottom legible-tiny aligned-box stretched-logo blank-page"
+STATEMENT = (
+    "overlap-name overlap-logo clipped-cell clipped-bottom legible-tiny aligned-box stretched-logo blank-page"
+)
 
 
 def fpdf_statement(style: Style, defect: str, file: Path) -> None:
@@ -238,7 +252,9 @@ def chart(style: Style, defect: str) -> Figure:
     hspace = 0.16 if defect == "overlap-titles" else 0.6
     figure.subplots_adjust(0.035 if defect == "clipped-label" else 0.09, 0.1, 0.96, 0.92, 0.35, hspace)
     numbers = np.random.default_rng(style.random.randrange(99))
-    bars.bar_label(bars.bar(style.topics[:6], numbers.integers(10, 90, 6), color=f"#{style.accent}"), fontsize=8)
+    bars.bar_label(
+        bars.bar(style.topics[:6], numbers.integers(10, 90, 6), color=f"#{style.accent}"), fontsize=8
+    )
     bars.tick_params("x", rotation=0 if defect == "overlap-ticks" else 45)
     bars.margins(y=0.2)
     x = np.linspace(0, 10, 60)
@@ -292,5 +308,9 @@ def documents(folder: Path, seeds: range) -> Iterator[tuple[str, str, Path]]:
             if not file.exists():
                 make(Style(seed), defect, file)
         if decks := [file.with_suffix(".pptx") for file in files.values() if not file.exists()]:
-            subprocess.run(["soffice", "--headless", "--convert-to", "pdf", "--outdir", folder, *decks], check=True, capture_output=True)
+            subprocess.run(
+                ["soffice", "--headless", "--convert-to", "pdf", "--outdir", folder, *decks],
+                check=True,
+                capture_output=True,
+            )
         yield from ((producer, defect, file) for (defect, _), file in files.items())

@@ -69,5 +69,5 @@ def capture_now(source: object) -> bytes:
             # A checker that returned a coroutine would pass whenever its caller forgot to await it.
             raise CannotMeasure("An async page cannot be read here. Give `await layout.capture(page)`.")
     raise CannotMeasure(
-        f"Cannot capture a {type(source).__name__}. Give a Playwright page or locator, or a matplotlib figure."
+        f"Cannot capture a {type(source).__name__}. Give a Playwright page or locator, or a figure."
     )

@@ -6,12 +6,13 @@ import re
 
 WORDS = {
     "assert_no_overlap": r"overlap|overprint|collid|collision|on top of|cover(s|ed|ing)|obscur|hid(es|den)"
-    r"|behind|underneath|(run|runs|running|ran|crash\w*|bump\w*) into|(lies?|sits?|printed) (on|over|under)\b",
+    r"|behind|underneath|(runs?|running|ran|crash\w*|bump\w*) into|(lies?|sits?|printed) (on|over|under)\b",
     "assert_not_clipped": r"clip|cut(s|ting)?\b|crop|truncat|chop|overflow|overrun|spill|fit(s|ting)?\b"
     r"|sticks? out|(off|past|outside|beyond|out of) (of )?(the|its|their)\b|too (long|wide)|sideways"
     r"|horizontal(ly)? scroll|scrolls? horizontal",
-    "assert_legible": r"tiny|too small|small (text|type|print|font)|(il)?legib|(un)?readab|(to|cannot|can't) read"
-    r"|font.size|tofu|glyph|missing (char|letter|icon|image|picture|logo)|(empty|black|little) (box|square)"
+    "assert_legible": r"tiny|too small|small (text|type|print|font)|(il)?legib|(un)?readab"
+    r"|(to|cannot|can't) read|font.size|tofu|glyph|missing (char|letter|icon|image|picture|logo)"
+    r"|(empty|black|little) (box|square)"
     r"|boxes|squares|broken (image|picture|logo|photo)|(image|picture|logo|photo) (is broken|\w+ not load)",
     "assert_aligned": r"(mis|un)?align|lines? up|lined up|out of line|uneven|indent|offset|nudged|shifted"
     r"|spacing|gaps?\b|(lower|higher) than|too (low|high)",

@@ -18,7 +18,7 @@ from .geometry import Bounds
 from .model import Page
 from .sources import Source, opened
 
-_MOST_FAULTS = 300
+_MOST_FAULTS = 200
 """Of one kind on one page. The verdict is plain by then, and a page of piled-up text has millions."""
 
 

@@ -1,4 +1,4 @@
-"""Whatever a user hands to a checker becomes a `Source`: a name, pages in the model, and a way to draw faults."""
+"""Whatever a user hands to a checker becomes a `Source`: pages in the model, and a way to draw faults."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ class Source:
         if document.noun == "page":
             from .readers.pdf import opened_page
 
-            return opened_page(document, number)
+            return opened_page(document, number)  # type: ignore[arg-type]
         with decoding(document.name):
             return nullcontext(stored.load(document.data or b"", lambda: on_backdrop(document.page(1))))
 

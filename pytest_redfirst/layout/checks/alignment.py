@@ -87,7 +87,7 @@ def _clusters(items: list[Item], axis: int) -> list[list[Item]]:
 
 
 def _lines(group: Sequence[Item], axis: int) -> Iterator[list[Item]]:
-    """The columns (axis 0) or rows (axis 1) of a group, each in order. Its members must not lie on each other."""
+    """The columns (axis 0) or rows (axis 1) of a group, each in order."""
     lines: list[list[Item]] = []
     for item in sorted(group, key=lambda item: item.box[axis]):
         first = lines[-1][0].box if lines else None

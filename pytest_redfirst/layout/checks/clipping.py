@@ -11,6 +11,7 @@ from .lines import next_lines, share_an_edge
 
 _SLACK = 0.1
 """In ems. A box of ink is no more exact than this, and so little is not missed."""
+_NEAR = 3
 _LEAST = {"pt": 1.0, "px": 1.5}
 
 
@@ -23,11 +24,16 @@ def find(page: Page) -> Iterator[Fault]:
             gone.add(text)
         elif max(text.box.past(text.clip)) > max(_SLACK * text.size, _LEAST[page.unit]) and shows(text, page):
             yield _cut(text, text, page)
-    # Text that is wholly out of sight may be so on purpose. It is lost if it goes on from a line that shows.
+    # Text that is wholly out of sight may be so on purpose. It is lost if it goes on from a line that shows,
+    # or has only just slipped off the page.
     for text, following in next_lines(page.texts, 3.5).items() if gone else ():
-        is_lost = following in gone and text not in gone and following.clip == text.clip
-        if is_lost and share_an_edge(text, following) and shows(text, page):
+        in_same_clip = following.clip and following.clip.grown(1).holds(text.shown)
+        if following in gone and text not in gone and in_same_clip and share_an_edge(text, following) and shows(text, page):
             yield _cut(following, text, page)
+    for text in sorted(gone, key=lambda text: text.order):
+        is_near = page.medium == "figure" or text.box.grown(_NEAR * text.size).within(page.box).area
+        if text.clip == page.box and is_near and page.medium != "web":
+            yield _cut(text, text, page)
     if page.viewport:
         yield _sideways(page, page.viewport)
 

@@ -24,8 +24,8 @@ class Fault:
 
 
 def quoted(text: str) -> str:
-    """Control characters, which could steer a terminal or reorder a report, are left out."""
-    text = " ".join("".join(each if each.isprintable() else " " for each in text).split())
+    """Control characters, which could steer a terminal or reorder a report, are replaced."""
+    text = "".join(each if each.isprintable() else "\ufffd" for each in " ".join(text.split()))
     return '"' + (text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1].rstrip() + "…") + '"'
 
 

@@ -22,15 +22,15 @@ def find(page: Page) -> Iterator[Fault]:
     frames = [shape for shape in page.shapes if shape.form in ("box", "space") and not shape.kin]
     frames = [frame for frame in frames if frame.box.area < _LARGEST * page.box.area]
     labels: dict[Shape, list[Text]] = defaultdict(list)
-    for frame, index in meeting([frame.box for frame in frames], [text.box for text in page.texts]):
-        text = page.texts[index]
-        if text.order > frames[frame].order and frames[frame].box.holds(text.box) and not text.corners:
-            labels[frames[frame]].append(text)
+    for one, other in meeting([frame.box for frame in frames], [text.box for text in page.texts]):
+        frame, text = frames[one], page.texts[other]
+        if text.order > frame.order and frame.box.holds(text.box) and not text.corners:
+            labels[frame].append(text)
     frames = [frame for frame in labels if _fits(frame, labels[frame])]
     drawn = [shape for shape in page.shapes if shape.form != "space"]
     near: dict[Shape, list[Shape]] = defaultdict(list)
-    for frame, index in meeting([frame.box for frame in frames], [shape.box.grown(0.1) for shape in drawn]):
-        near[frames[frame]].append(drawn[index])
+    for one, other in meeting([frame.box for frame in frames], [shape.box.grown(0.1) for shape in drawn]):
+        near[frames[one]].append(drawn[other])
     for frame, shapes in near.items():
         last = max(label.order for label in labels[frame])
         own = {shape for shape in shapes if frame.order <= shape.order <= last}

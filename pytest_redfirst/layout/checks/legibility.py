@@ -42,8 +42,9 @@ def find(page: Page, at_least: float | None) -> Iterator[Fault]:
 def smallest(page: Page, is_selected: Callable[[Bounds], bool], at_least: float | None) -> Measurement | None:
     limit = at_least or SMALLEST[page.font_unit]
     texts = sorted((text for text in page.texts if is_selected(text.shown)), key=lambda text: text.size)
-    text = next(_counted(page, texts, limit), None)
-    return text and Measurement("smallest text", size_of(text, page), limit, "at_least", page.font_unit)
+    for text in _counted(page, texts, limit):
+        return Measurement("smallest text", size_of(text, page), limit, "at_least", page.font_unit)
+    return None
 
 
 def _counted(page: Page, texts: list[Text], limit: float = math.inf) -> Iterator[Text]:

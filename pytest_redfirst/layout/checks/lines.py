@@ -9,7 +9,7 @@ from ..model import Text
 
 
 def next_lines(texts: Sequence[Text], reach: float) -> dict[Text, Text]:
-    """For each text, the nearest one below it that has its size, with a baseline at most `reach` ems lower."""
+    """For each text, the nearest one below it, if that has its size and is at most `reach` ems lower."""
     level = [text for text in texts if not text.corners]
     starts = [Bounds(text.box.left, text.baseline, text.box.right, text.baseline + 0.01) for text in level]
     below = [

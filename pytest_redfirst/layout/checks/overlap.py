@@ -34,13 +34,17 @@ def find(page: Page) -> Iterator[Fault]:
         if others[other].order > texts[index].order:
             above[texts[index]].append(others[other])
     hidden = set()
+    collided: set[int] = set()
     for text, covers in above.items():
         if fault := _covered(text, covers, page):
             hidden.add(text)
             yield fault
     for one, other in meeting([text.shown for text in texts]):
+        if one in collided and other in collided:
+            continue
         lower, upper = sorted((texts[one], texts[other]), key=lambda text: text.order)
         if lower not in hidden and _collide(lower, upper, above.get(lower, []), page):
+            collided |= {one, other}
             shared = lower.shown.within(upper.shown)
             yield Fault(
                 f"{called(upper)} overlaps {called(lower)}",
@@ -74,7 +78,8 @@ def _collide(lower: Text, upper: Text, covers: list[Item], page: Page) -> bool:
     ink = page.painter.ink(lower, shared, scale) & page.painter.ink(upper, shared, scale)
     if lower.order == upper.order or ink.mean() * shared.area < _SHARED_INK * em**2:
         return False
-    return shows(lower, page) and shows(upper, page)
+    # In a pile of one colour, taking one text away changes nothing.
+    return (lower.colour == upper.colour and not covers) or (shows(lower, page) and shows(upper, page))
 
 
 def _parts(cover: Item, lower: Text, upper: Text, shared: Bounds) -> bool:
@@ -84,7 +89,7 @@ def _parts(cover: Item, lower: Text, upper: Text, shared: Bounds) -> bool:
 
 
 def _is_ornament(text: Text, other: Text) -> bool:
-    """A watermark, or a sign such as an accent, a root or a large quotation mark, which is set on other text."""
+    """A watermark, or a sign that is set on other text: an accent, a root, a large quotation mark."""
     if text.text and not any(character.isalnum() for character in text.text):
         return True
     if text.opacity <= 0.3:

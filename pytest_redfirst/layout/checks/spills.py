@@ -24,23 +24,21 @@ _CELL_PADDING = 1.5
 def find(page: Page) -> Iterator[Fault]:
     texts = [text for text in page.texts if text.shown.area and not text.corners and text.opacity > 0.3]
     unplaced = [text for text in texts if text.holder is None]
-    holders = {
-        text: page.shapes[text.holder]
-        for text in texts
-        if text.holder not in (None, NO_HOLDER) and text.holder is not None
-    }
-    for text, holder in (holders | _holders(unplaced, page)).items():
+    holders = _holders(unplaced, page)
+    for text in texts:
+        if text.holder is not None and text.holder != NO_HOLDER:
+            holders[text] = page.shapes[text.holder]
+    for text, holder in holders.items():
         if holder.box.holds(text.shown):
             continue
         amount, side = max(zip(text.shown.past(holder.box), SIDES, strict=True))
-        if amount > max(1, _SLACK * text.size) and _has_edge(holder.box, side, page) and shows(text, page):
+        if amount <= max(1, _SLACK * text.size):
+            continue
+        if text.holder is not None or (_has_edge(holder.box, side, page) and shows(text, page)):
             where = holder.name or "its box"
-            yield Fault(
-                f"{called(text, with_name=text.name != where)} spills {length(amount, page)} out of the {side} of {where}",
-                text.shown,
-                amount,
-                ("spill", side, family(holder)),
-            )
+            named = called(text, with_name=text.name != where)
+            message = f"{named} spills {length(amount, page)} out of the {side} of {where}"
+            yield Fault(message, text.shown, amount, ("spill", side, family(holder)))
     yield from _out_of_cells(unplaced, page)
 
 
@@ -87,12 +85,10 @@ def _has_edge(box: Bounds, side: str, page: Page) -> bool:
     axis = index % 2
     sides = list(box)
     sides[axis], sides[axis + 2] = box[index] - 2, box[index] + 2
-    strip = Bounds(*sides)
-    if not page.box.grown(0.5).holds(
-        strip.within(page.box.grown(0, 1e9) if axis == 0 else page.box.grown(1e9, 0))
-    ):
-        return page.medium != "pdf"
-    pixels = page.pixels(strip.within(page.box), 2 if page.painter else 1)
+    strip = Bounds(*sides).within(page.box)
+    if strip.length(axis) < 4 or not strip.area:
+        return False
+    pixels = page.pixels(strip, 2 if page.painter else 1)
     return bool(np.median(np.ptp(pixels, axis=1 - axis).max(axis=1)) >= 3)
 
 

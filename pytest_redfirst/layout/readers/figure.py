@@ -17,7 +17,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib import colors
-from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.collections import Collection
 from matplotlib.image import AxesImage
@@ -27,7 +26,6 @@ from matplotlib.patches import Patch
 from matplotlib.text import Text
 from numpy.typing import NDArray
 
-from ...errors import CannotMeasure
 from ..geometry import Bounds
 from . import stored
 from .outlines import form_of
@@ -140,7 +138,7 @@ class _Reader:
             self._add_text(artist, draw)
         elif isinstance(artist, AxesImage):
             self._add_image(artist, renderer)
-        elif isinstance(artist, Patch) and artist is not artist.figure.patch:
+        elif isinstance(artist, Patch) and artist is not self._figure.patch:
             self._add_patch(artist)
         elif isinstance(artist, Line2D):
             self._add_line(artist)
@@ -186,7 +184,8 @@ class _Reader:
     def _add_text(self, text: Any, draw: Callable[..., object]) -> None:
         if not text.get_text().strip():
             return
-        recorder, effects = self._recorder, text.get_path_effects()
+        recorder: Any = self._recorder
+        effects = text.get_path_effects()
         recorder.lines.clear()
         # With path effects the text would reach the recorder as outlines.
         text.set_path_effects([])

@@ -67,7 +67,8 @@ def load(png: bytes, picture: Callable[[], Image.Image]) -> Page:
         raise ValueError("its geometry is damaged") from None
     if page is None:
         raise ValueError(
-            f"its geometry has format {number}, and this version reads up to {FORMAT}. Upgrade pytest-redfirst"
+            f"its geometry has format {number}, and this version reads up to {FORMAT}. "
+            "Upgrade pytest-redfirst"
         )
     if page.box != (0, 0, *chunk.size_of(png)):
         raise ValueError("its geometry is of a picture of another size. Capture it again")

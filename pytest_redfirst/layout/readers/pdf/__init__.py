@@ -34,9 +34,12 @@ def opened_page(document: Pdf, number: int) -> Iterator[Page]:
                 size = source.get_size()
                 box = Bounds(0, 0, *size)
                 objects = read_objects(source, size)
-                painter = PdfPainter(source, size, objects.handles)
+                painter = PdfPainter(source, size, objects, f"page {number} of {document.name}")
                 characters = read_characters(source, objects)
                 runs = dict(read_runs(objects, characters, box))
+                if source.get_cropbox() != source.get_mediabox():
+                    # What lies outside a crop box, such as a printer's marks, was cut away on purpose.
+                    runs = {run: rows for run, rows in runs.items() if run.box.within(box).area}
                 painter.rows.update(runs.items())
                 page = Page(
                     box=box,

@@ -62,14 +62,14 @@ def _is_missing(font: bulk.Handle, code: int, glyph: MissingGlyph, painter: PdfP
         )
     if any(word in unicodedata.name(character, "") for word in _BOXES_BY_RIGHT):
         return False
-    # Rendering is slow, so only a glyph that may be the font's first, or that cannot be looked up, is rendered.
+    # Rendering is slow, so it is kept for a glyph that may be the font's first, or cannot be looked up.
     segments = _segments(font, code)
     is_suspect = segments == _segments(font, 0) if segments > 0 else 0.3 < box.width / box.height < 0.8
     return is_suspect and _is_frame(painter.ink(glyph, box, 40 / max(box.width, box.height)))
 
 
 def _is_in_text(characters: Characters, place: int) -> bool:
-    """A square that stands alone, or one of a row of them at the start of a line, may be a bullet or a rating."""
+    """Whether a square touches a letter or another square. One that stands alone may be a bullet."""
     box = characters.boxes[place]
     for other in (place - 1, place + 1):
         if 0 <= other < len(characters.codes) and not characters.after_space[max(place, other)]:

@@ -41,10 +41,13 @@ class Objects:
         """From each object's own space to the page."""
         return _own_matrices([self.handles[row] for row in rows]) @ self.spaces[rows]
 
+    def sides(self, rows: list[int]) -> NDArray[np.float64]:
+        own = bulk.outputs("FPDFPageObj_GetBounds", np.float32, 4, [self.handles[row] for row in rows])
+        return placed(own, self.spaces[rows])
+
     def boxes(self, rows: list[int]) -> list[Bounds]:
         """Without what their clips cut off."""
-        sides = bulk.outputs("FPDFPageObj_GetBounds", np.float32, 4, [self.handles[row] for row in rows])
-        boxes = map(Bounds._make, placed(sides, self.spaces[rows]).tolist())
+        boxes = map(Bounds._make, self.sides(rows).tolist())
         return [self.clipped(box, row) for box, row in zip(boxes, rows, strict=True)]
 
     def clipped(self, box: Bounds, row: int) -> Bounds:
@@ -100,7 +103,8 @@ def placed(sides: NDArray[Any], matrix: NDArray[np.float64]) -> NDArray[np.float
 
 
 def points(segments: Sequence[Handle], matrix: Matrix) -> NDArray[np.float64]:
-    return bulk.outputs("FPDFPathSegment_GetPoint", np.float32, 2, segments) @ matrix[:2, :2] + matrix[2, :2]
+    own = bulk.outputs("FPDFPathSegment_GetPoint", np.float32, 2, segments)
+    return np.asarray(own @ matrix[:2, :2] + matrix[2, :2])
 
 
 def colours(name: str, handles: Sequence[Handle]) -> tuple[NDArray[np.int_], NDArray[np.float64]]:

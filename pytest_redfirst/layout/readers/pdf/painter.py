@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import cached_property
 from itertools import repeat
 
 import numpy as np
@@ -12,53 +13,66 @@ import pypdfium2 as pdfium
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
+from ....errors import CannotMeasure
 from ...geometry import Bounds
 from ...model import Item
 from . import bulk
-from .bulk import Handle
+from .objects import Objects
 
+MAX_RENDERINGS = 10_000
 _MOST_PIXELS = 4_000_000
 _INKED = 60
 """A pixel counts as ink from this alpha up."""
 
 
 class PdfPainter:
-    """The `Painter` of a page. Switching all objects takes time, so they stay off between calls of `ink`."""
+    """The `Painter` of a page. It switches objects off for one rendering, and then on again."""
 
-    def __init__(self, page: pdfium.PdfPage, size: tuple[float, float], handles: Sequence[Handle]) -> None:
-        self._page, self._size, self._handles = page, size, handles
-        self._all_on = True
+    def __init__(self, page: pdfium.PdfPage, size: tuple[float, float], objects: Objects, name: str) -> None:
+        self._page, self._size, self._objects, self._name = page, size, objects, name
+        self._renderings = 0
         self.rows: dict[Item, Sequence[int]] = {}
         """The objects of each item that has several. Any other is the one at its paint order."""
 
     def pixels(self, area: Bounds, scale: float) -> NDArray[np.int16]:
-        self._switch_all(on=True)
         return self._render(area, scale, raw.FPDF_ANNOT, alpha=255)[..., :3].astype(np.int16)
 
     def ink(self, item: Item, area: Bounds, scale: float) -> NDArray[np.bool_]:
-        self._switch_all(on=False)
-        _switch(self._handles_of(item), on=True)
-        alpha = self._render(area, scale, 0, alpha=0)[..., 3]
-        _switch(self._handles_of(item), on=False)
+        near = area.grown(2)
+        others = (self._sides[:, :2] < near[2:]).all(axis=1) & (self._sides[:, 2:] > near[:2]).all(axis=1)
+        others[self._rows_of(item)] = False
+        with self._without(np.flatnonzero(others).tolist()):
+            alpha = self._render(area, scale, 0, alpha=0)[..., 3]
         return alpha >= max(1, min(_INKED, alpha.max() // 2))
 
     def seen(self, item: Item, area: Bounds, scale: float) -> NDArray[np.bool_]:
-        before = self.pixels(area, scale)
-        _switch(self._handles_of(item), on=False)
-        after = self.pixels(area, scale)
-        _switch(self._handles_of(item), on=True)
-        changed: NDArray[np.bool_] = abs(before - after).max(axis=2) > 4
+        with self._without(self._rows_of(item)):
+            without = self.pixels(area, scale)
+        changed: NDArray[np.bool_] = abs(self.pixels(area, scale) - without).max(axis=2) > 4
         return changed
 
-    def _handles_of(self, item: Item) -> list[Handle]:
-        return [self._handles[row] for row in self.rows.get(item, [item.order])]
+    @cached_property
+    def _sides(self) -> NDArray[np.float64]:
+        return self._objects.sides(list(range(len(self._objects.handles))))
 
-    def _switch_all(self, *, on: bool) -> None:
-        if self._all_on != on:
-            _switch(self._handles, on=on)
-            self._all_on = on
+    def _rows_of(self, item: Item) -> list[int]:
+        return list(self.rows.get(item, [item.order]))
+
+    @contextmanager
+    def _without(self, rows: list[int]) -> Iterator[None]:
+        handles = [self._objects.handles[row] for row in rows]
+        switch = bulk.getter("FPDFPageObj_SetIsActive")
+        list(map(switch, handles, repeat(False)))
+        yield
+        list(map(switch, handles, repeat(True)))
 
     def _render(self, area: Bounds, scale: float, flags: int, alpha: int) -> NDArray[np.uint8]:
+        self._renderings += 1
+        if self._renderings > MAX_RENDERINGS:
+            raise CannotMeasure(
+                f"Cannot judge {self._name}: so much overlaps there that it needs more than the limit of "
+                f"{MAX_RENDERINGS:,} close looks. Leave it out with page=."
+            )
         scale = min(
             scale, math.sqrt(_MOST_PIXELS / max(area.area, 1)), 2**15 / max(area.width, area.height, 1)
         )
@@ -73,7 +87,3 @@ class PdfPainter:
             raw.FPDF_RenderPageBitmapWithMatrix(bitmap, self._page, matrix, whole, flags)
             pixels: NDArray[np.uint8] = bitmap.to_numpy()[..., [2, 1, 0, 3]]
             return pixels
-
-
-def _switch(handles: Iterable[Handle], *, on: bool) -> None:
-    list(map(bulk.getter("FPDFPageObj_SetIsActive"), handles, repeat(on)))

@@ -18,7 +18,7 @@ _SMALLEST_BOX = 8
 _MOST_SEGMENTS = 400
 """Chromium draws a rounded rectangle with up to 200, and a border with twice that."""
 _COARSEST_PICTURE = 3
-"""An image whose pixels are more points than this both ways is a heat map or a pattern, and has no proportions."""
+"""An image whose pixels are more points than this both ways is a heat map or a pattern."""
 
 
 def read_shapes(objects: Objects) -> Iterator[Shape]:

@@ -142,7 +142,7 @@ class _Styles:
         self._size_by_ink(fonts[index])
 
     def _size_by_ink(self, fonts: NDArray[np.int_]) -> None:
-        """A Type 3 font has an em of its own choosing, so its stated size may be a hundredth of the real one."""
+        """A Type 3 font chooses its own em, so its stated size may be a hundredth of the real one."""
         heights = (self.turned[:, 3] - self.turned[:, 1]) / self.size
         for font in np.unique(fonts):
             own = fonts == font

@@ -105,8 +105,9 @@ def _at_rest(target: Any, *, with_picture: bool) -> Steps[tuple[Geometry, bytes]
         else:
             yield page.wait_for_timeout(50)
         if deadline and read_at > deadline:
+            reason = reading.get("loading", "it keeps changing")
             raise CannotMeasure(
-                f"The page did not settle in {PATIENCE:g} seconds: {reading.get('loading', 'it keeps changing')}. "
+                f"The page did not settle in {PATIENCE:g} seconds: {reason}. "
                 "Wait for it, stop its timers with page.clock, or give a locator of a part that is at rest."
             )
         deadline, previous = deadline or read_at + PATIENCE, found
