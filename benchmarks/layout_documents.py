@@ -1,8 +1,11 @@
 """Documents and charts from five producers, each sound and with one defect at a time.
 
-A maker takes a seed, which picks fonts, sizes, colours and words, and the name of a defect or "sound". The name
-starts with the check that should fail. Needs python-pptx, typst, weasyprint, fpdf2 and LibreOffice's `soffice`.
+A maker takes a `Style` and the name of a defect, or "sound". The name starts with the check that should fail.
+Needs python-pptx, typst, weasyprint, fpdf2 and LibreOffice's `soffice`.
 """
+
+# The lines of Typst and HTML are kept whole.
+# ruff: noqa: E501
 
 from __future__ import annotations
 

@@ -5,6 +5,7 @@ are replaced there by its `+` lines.
 """
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,8 @@ def apply_edit(diff):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_readme_shows_what_really_happens(name, enter_copy, monkeypatch):
+    if name == "settings_page" and not shutil.which("chromium"):
+        pytest.skip("no chromium on PATH")
     # An edit of the same length within the same second would otherwise run from stale bytecode.
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     blocks = BLOCK.findall((enter_copy(name) / "README.md").read_text(encoding="utf-8"))

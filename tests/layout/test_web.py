@@ -134,7 +134,8 @@ def test_a_capture_holds_no_text_that_its_picture_does_not_show(show):
         <input value="{padding}SECRET"><select><option>One<option>SECRET</select>
         <img alt=SECRET src={PICTURE}>
         <p hidden>SECRET<p style="opacity:0">SECRET<p style="color:transparent">SECRET
-        <p style="color:#fff">SECRET<p style="filter:blur(6px)">SECRET<p style="-webkit-text-security:disc">SECRET
+        <p style="color:#fff">SECRET<p style="filter:blur(6px)">SECRET
+        <p style="-webkit-text-security:disc">SECRET
         <p style="position:absolute;left:-999px">SECRET<p style="{NARROW};overflow:hidden">{padding}SECRET
         <p style="height:22px;overflow:auto">One<br><br>SECRET
         <p style="height:22px;overflow:hidden">{PROSE}SECRET

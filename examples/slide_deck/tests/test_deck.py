@@ -4,7 +4,7 @@ import pypdfium2 as pdfium
 import pytest
 from build_deck import DECK
 
-from pytest_redfirst import images, red_first
+from pytest_redfirst import images, layout, red_first
 
 PLACEHOLDER = re.compile(r"\b(TODO|TBD|XX+|lorem ipsum)\b|\{\w+\}", re.IGNORECASE)
 
@@ -22,6 +22,11 @@ def slides():
 @red_first("text-overflows", candidate="build/deck.pdf")
 def test_margins_are_clear(artifact):
     images.assert_margins(artifact, at_least=24)
+
+
+@red_first("labels-collide", candidate="build/deck.pdf")
+def test_nothing_overlaps(artifact):
+    layout.assert_no_overlap(artifact)
 
 
 @red_first("placeholder-left-in", fixture="slides", load=read_slides, match="placeholder")

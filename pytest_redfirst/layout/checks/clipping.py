@@ -28,7 +28,13 @@ def find(page: Page) -> Iterator[Fault]:
     # or has only just slipped off the page.
     for text, following in next_lines(page.texts, 3.5).items() if gone else ():
         in_same_clip = following.clip and following.clip.grown(1).holds(text.shown)
-        if following in gone and text not in gone and in_same_clip and share_an_edge(text, following) and shows(text, page):
+        if (
+            following in gone
+            and text not in gone
+            and in_same_clip
+            and share_an_edge(text, following)
+            and shows(text, page)
+        ):
             yield _cut(following, text, page)
     for text in sorted(gone, key=lambda text: text.order):
         is_near = page.medium == "figure" or text.box.grown(_NEAR * text.size).within(page.box).area

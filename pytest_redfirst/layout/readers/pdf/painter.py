@@ -39,7 +39,7 @@ class PdfPainter:
 
     def ink(self, item: Item, area: Bounds, scale: float) -> NDArray[np.bool_]:
         near = area.grown(2)
-        others = (self._sides[:, :2] < near[2:]).all(axis=1) & (self._sides[:, 2:] > near[:2]).all(axis=1)
+        others = np.asarray(((self._sides[:, :2] < near[2:]) & (self._sides[:, 2:] > near[:2])).all(axis=1))
         others[self._rows_of(item)] = False
         with self._without(np.flatnonzero(others).tolist()):
             alpha = self._render(area, scale, 0, alpha=0)[..., 3]

@@ -1,0 +1,2 @@
+description: A label is cut off.
+sources: [settings.html]
