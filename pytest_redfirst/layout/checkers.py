@@ -5,14 +5,30 @@ from __future__ import annotations
 from functools import partial
 
 from ..images.selection import Ignore, Pages, Region, Selection, number_between
+from ..measurement import Measurement
 from .checks import alignment, blank, clipping, legends, legibility, overlap, proportion, spills
-from .judging import Check, run
+from .checks.fault import Fault
+from .judging import Check, Finder, run
+from .model import Page
 
-_OVERLAP = Check("overlap", (overlap.find, legends.find))
-_CLIPPED = Check("overflow", (clipping.find, spills.find))
-_ALIGNED = Check("misalignment", (alignment.find,), needs_text=False)
-_STRETCHED = Check("stretched picture", (proportion.find,), needs_text=False)
-_BLANK = Check("blank page", (blank.find,), needs_text=False)
+
+def _by_worst(
+    noun: str, *finders: Finder, limit: float = 0, unit: str | None = None, needs_text: bool = True
+) -> Check:
+    """A check that is measured by its worst fault, in the page's own unit unless it has another."""
+
+    def measure(faults: list[Fault], page: Page, _: object) -> Measurement:
+        worst = max((fault.amount for fault in faults), default=0)
+        return Measurement(noun, worst, limit, unit=page.unit if unit is None else unit)
+
+    return Check(noun, finders, measure, needs_text)
+
+
+_OVERLAP = _by_worst("overlap", overlap.find, legends.find)
+_CLIPPED = _by_worst("overflow", clipping.find, spills.find)
+_ALIGNED = _by_worst("misalignment", alignment.find, needs_text=False)
+_STRETCHED = _by_worst("distortion", proportion.find, limit=proportion.TOLERANCE, unit="%", needs_text=False)
+_BLANK = _by_worst("blank page", blank.find, unit="", needs_text=False)
 
 
 def assert_sound(
@@ -87,8 +103,5 @@ def assert_no_blank_pages(
 
 def _legible(at_least: float | None) -> Check:
     limit = None if at_least is None else number_between("at_least", at_least, 0.1, 1000)
-    return Check(
-        "illegible item",
-        (partial(legibility.find, at_least=limit),),
-        margin=partial(legibility.smallest, at_least=limit),
-    )
+    find, measure = partial(legibility.find, at_least=limit), partial(legibility.measure, at_least=limit)
+    return Check("illegible item", [find], measure)

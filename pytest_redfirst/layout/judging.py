@@ -22,16 +22,19 @@ _MOST_FAULTS = 200
 """Of one kind on one page. The verdict is plain by then, and a page of piled-up text has millions."""
 
 
-@dataclass(frozen=True)
+Finder = Callable[[Page], Iterable[Fault]]
+
+
+@dataclass(frozen=True, eq=False)
 class Check:
     """What one public checker looks for."""
 
     noun: str
-    """For one of its findings. Their number is the measurement."""
-    finders: Sequence[Callable[[Page], Iterable[Fault]]]
+    """For one of its findings."""
+    finders: Sequence[Finder]
+    measure: Callable[[list[Fault], Page, Callable[[Bounds], bool]], Measurement | None]
+    """Says how far a page is from the limit, given its faults and which boxes are selected."""
     needs_text: bool = True
-    margin: Callable[[Page, Callable[[Bounds], bool]], Measurement | None] | None = None
-    """Measures how near the selected part of a page comes to failing."""
 
 
 class _Place(NamedTuple):
@@ -43,7 +46,7 @@ class _Place(NamedTuple):
 def run(checks: Sequence[Check], actual: object, selection: Selection) -> None:
     __tracebackhide__ = True
     causes: dict[tuple[Check, object], list[_Place]] = defaultdict(list)
-    margins: dict[Check, list[Measurement]] = defaultdict(list)
+    measured: dict[Check, list[Measurement]] = defaultdict(list)
     has_text = has_items = False
     with opened(actual) as source:
         name = source.document.name
@@ -53,13 +56,13 @@ def run(checks: Sequence[Check], actual: object, selection: Selection) -> None:
                 has_text = has_text or any(text.shown.area and is_selected(text.shown) for text in page.texts)
                 has_items = has_items or any(is_selected(item.box) for item in (*page.shapes, *page.pictures))
                 for check in checks:
+                    faults: list[Fault] = []
                     for find in check.finders:
-                        for fault in islice(
-                            (each for each in find(page) if is_selected(each.box)), _MOST_FAULTS
-                        ):
-                            causes[check, fault.cause].append(_Place(number, _on(page, fault.box), fault))
-                    if check.margin and (margin := check.margin(page, is_selected)):
-                        margins[check].append(margin)
+                        faults += islice((each for each in find(page) if is_selected(each.box)), _MOST_FAULTS)
+                    for fault in faults:
+                        causes[check, fault.cause].append(_Place(number, _on(page, fault.box), fault))
+                    if measurement := check.measure(faults, page, is_selected):
+                        measured[check].append(measurement)
         if not causes and not has_text and (not has_items or any(check.needs_text for check in checks)):
             raise CannotMeasure(
                 f"{name} has no text where it was checked, so its layout cannot be judged. "
@@ -72,10 +75,7 @@ def run(checks: Sequence[Check], actual: object, selection: Selection) -> None:
         counts = Counter(check for check, _ in causes)
         judge(
             f"{name}: " + ", ".join(counted(counts[check], check.noun) for check in checks if counts[check]),
-            [
-                *(Measurement(f"{check.noun}s", counts[check], 0) for check in checks),
-                *(max(each, key=lambda margin: margin.excess) for each in margins.values()),
-            ],
+            [max(pages, key=lambda each: each.excess) for pages in measured.values()],
             findings,
             draw=source.drawing(findings) if findings else None,
         )

@@ -18,7 +18,7 @@ class Fault:
     message: str
     box: Bounds
     amount: float
-    """How bad it is, among the faults of its check."""
+    """How bad it is: for most checks, the length by which something would have to move."""
     cause: tuple[object, ...]
     """Faults with the same cause are mended together, and reported as one."""
 

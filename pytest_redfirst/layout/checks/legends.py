@@ -39,7 +39,7 @@ def find(page: Page) -> Iterator[Fault]:
         data = [shape for shape in shapes if shape not in own and shape.colour in colours]
         if any(_enters(shape, frame.box.grown(-2), page) for shape in data[:_MOST_TRIED]):
             message = f"the legend with {quoted(labels[frame][0].text)} covers data"
-            yield Fault(message, frame.box, frame.box.area, ("legend", frame.box))
+            yield Fault(message, frame.box, frame.box.height, ("legend", frame.box))
 
 
 def _fits(frame: Shape, labels: list[Text]) -> bool:

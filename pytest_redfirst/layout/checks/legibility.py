@@ -39,7 +39,11 @@ def find(page: Page, at_least: float | None) -> Iterator[Fault]:
         yield Fault(message, text.shown, limit - size, ("tiny", family(text) if text.name else size))
 
 
-def smallest(page: Page, is_selected: Callable[[Bounds], bool], at_least: float | None) -> Measurement | None:
+def measure(
+    faults: list[Fault], page: Page, is_selected: Callable[[Bounds], bool], at_least: float | None
+) -> Measurement | None:
+    if missing := sum(fault.cause[0] != "tiny" for fault in faults):
+        return Measurement("missing glyphs or pictures", missing, 0)
     limit = at_least or SMALLEST[page.font_unit]
     texts = sorted((text for text in page.texts if is_selected(text.shown)), key=lambda text: text.size)
     for text in _counted(page, texts, limit):

@@ -51,7 +51,7 @@ def find(page: Page) -> Iterator[Fault]:
                 Bounds.around([lower.shown, upper.shown]).within(
                     shared.grown(2 * min(lower.size, upper.size))
                 ),
-                shared.area,
+                min(shared.width, shared.height),
                 ("text", frozenset([family(lower), family(upper)])),
             )
 
@@ -135,7 +135,12 @@ def _covered(text: Text, covers: list[Item], page: Page) -> Fault | None:
         ):
             return None
     message = f"{called(text)} lies under {called(cover)}"
-    return Fault(message, area, area.area, ("cover", cover.name and family(cover), cover.name or cover.box))
+    return Fault(
+        message,
+        area,
+        min(area.width, area.height),
+        ("cover", cover.name and family(cover), cover.name or cover.box),
+    )
 
 
 def _may_hide(cover: Item, text: Text, page: Page) -> bool:
