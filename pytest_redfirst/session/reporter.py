@@ -49,6 +49,7 @@ class Reporter:
         self._notices: list[Notice] = []
         self._comparison: Comparison | None = None
         self._changed: Changed | None = None
+        self._lapsed: set[Path] = set()
         self._report: Report | None = None
         self._started = time.monotonic()
 
@@ -93,6 +94,7 @@ class Reporter:
             weakening = compare(self._config, self._corpus, self._option.redfirst_base, gates)
             self._problems += weakening.problems
             self._notices += weakening.notices
+            self._lapsed = weakening.lapsed
         if self._comparison and is_finished and not self._option.collectonly:
             try:
                 self._changed = self._comparison.result()
@@ -121,6 +123,7 @@ class Reporter:
             problems=self._problems,
             notices=self._notices,
             changed=self._changed,
+            lapsed=self._lapsed,
             whole=self._selects_every_gate(),
         )
 

@@ -47,7 +47,8 @@ class Records:
     validations: dict[str, list[Decision]] = field(default_factory=dict)
     """The validations that the change adds to each defect, oldest first."""
     _base: dict[str, Defect] = field(default_factory=dict)
-    _approvals: dict[tuple[str, ...], Notice] = field(default_factory=dict)
+    _approvals: dict[str, Notice] = field(default_factory=dict)
+    """By their reasons."""
     _replaced: list[Artifact] = field(default_factory=list)
     _earlier: dict[Artifact, Artifact] = field(default_factory=dict)
     """Today's artifacts as they were when they were last live."""
@@ -145,10 +146,10 @@ class Records:
     def _show_approval(self, defect: str, waiver: Decision) -> None:
         """`approve` writes a waiver for each defect, and the reviewer gets one notice for them all."""
         self.approved += [(each.stands_for, each.sha256) for each in waiver.references]
-        notice = self._approvals.get(_words(waiver))
+        notice = self._approvals.get(waiver.reason)
         if notice is None:
             notice = {"kind": "waiver", "defect": defect, "message": "", "references": []}
-            self.comparison.notices.append(self._approvals.setdefault(_words(waiver), notice))
+            self.comparison.notices.append(self._approvals.setdefault(waiver.reason, notice))
         references = notice["references"]
         for each in waiver.references:
             if all(known["new"] != each.stands_for for known in references):
@@ -183,7 +184,7 @@ class Records:
             old.name: old in became and not became[old].live and folded(became[old].name) not in successors
             for old in before.live("rejected")
         }
-        is_approved = any(_words(each) in self._approvals for each in today.decisions)
+        is_approved = any(each.references and each.reason in self._approvals for each in today.decisions)
         for each in today.artifacts:
             if not each.retired or (each in was and not was[each].live):
                 continue
