@@ -2,13 +2,14 @@
 
 import ast
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from pytest_redfirst import assert_within
-from pytest_redfirst.breaker.suggest import fonts
+from pytest_redfirst.breaker.suggest import fonts, pictures
 from pytest_redfirst.breaker.suggest.module import text
 from pytest_redfirst.breaker.suggest.proposals import Proposal
 from pytest_redfirst.breaker.suggest.separation import between
@@ -17,6 +18,7 @@ from pytest_redfirst.corpus import writing
 from pytest_redfirst.corpus.reading import Corpus
 from pytest_redfirst.errors import RedfirstError
 
+from ..layout import pdfs
 from .fonts import font
 
 
@@ -148,6 +150,29 @@ def test_a_fault_in_a_font_is_named(calls, fault, record, expected):
 def test_a_check_that_is_about_something_else_is_listed_and_not_offered(calls, record):
     with pytest.raises(RedfirstError, match=r"(?s)- assert_height.*п: 20% too short.*Where on the rejected"):
         calls([font("п", tall=0.8)], [font()], **record)
+
+
+def deck(*pages, title="Results"):
+    return pdfs.pdf(*(pdfs.text(40, 60, title) + pdfs.text(40, 150, "All is well") + each for each in pages))
+
+
+def test_a_pdf_gets_a_layout_check_that_passes_a_good_deck_with_other_content(calls):
+    overlap = deck(pdfs.text(44, 152, "Second thoughts"))
+    accepted = [deck(""), deck("", "", title="Outlook")]
+    offered = calls([overlap], accepted, pictures.pytest_redfirst_suggest, reason="Two lines overlap")
+    assert (offered, calls.comments) == (["layout.assert_no_overlap(artifact)"], "")
+
+
+def test_a_layout_check_comes_before_a_snapshot_of_the_same_place(calls):
+    overlap = deck(pdfs.text(44, 152, "Second thoughts"))
+    offered = calls([overlap], [deck("")], pictures.pytest_redfirst_suggest, where="40,135,100,25")
+    assert offered == ["layout.assert_no_overlap(artifact)"]
+
+
+def test_a_capture_gets_the_one_layout_check_that_the_complaint_names(calls):
+    capture = Path(pdfs.__file__).with_name("format_1.png").read_bytes()
+    offered = calls([capture], [], pictures.pytest_redfirst_suggest, reason="The label is clipped")
+    assert offered == ["layout.assert_not_clipped(artifact)"]
 
 
 def test_what_the_good_build_also_gets_wrong_is_left_out_and_the_module_says_so(calls):

@@ -57,10 +57,11 @@ def test_an_image_gate_compares_with_the_accepted_one_within_the_place_from_any_
 
 def test_with_no_place_a_comparison_is_listed_and_the_place_is_asked_for(loop):
     out = loop.project.root / "out.png"
-    loop.run("reject", page(out, (100, 80, 120, 100)), "--reason", "blot")
+    loop.run("reject", page(out, (100, 80, 120, 100)), "--reason", "clipped")
     loop.run("accept", page(out))
     asked = loop.run("suggest")
     assert (asked.exit_code, asked.stdout, "assert_similar" in asked.stderr) == (1, "", True)
+    assert "layout.capture" in asked.stderr
     assert "--where" in asked.stderr and "redfirst suggest" not in asked.stderr
     assert "no place on a picture" in loop.run("suggest", "--where", "label").stderr
     assert loop.run("suggest", "--where", "0,100,20,20").exit_code == 1

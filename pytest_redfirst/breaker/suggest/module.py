@@ -9,14 +9,14 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ... import glyphs, images
+from ... import glyphs, images, layout
 from ...corpus.reading import Corpus
 from ...errors import RedfirstError
 from ...glyphs.charsets import CharSet
 from ...text import one_line
 from .proposals import Proposal
 
-_BUILT_IN = {"glyphs": glyphs, "images": images}
+_BUILT_IN = {"glyphs": glyphs, "images": images, "layout": layout}
 _WIDTH = 88
 
 

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from ...corpus.kinds import IMAGE
+from ...layout.complaints import checks_named_by
 from ...measurement import Finding
 from ...shell import command
 from ...text import clipped, counted, one_line
+from .pictures import has_geometry
 from .separation import Detection, Separation
 
 _MOST_CHECKS = 6
@@ -30,6 +33,7 @@ def refusal(separation: Separation, proposed: int) -> str:
             *separation.crashes(),
             *lines,
             *(_ask_for_the_place(separation, found) if found else ()),
+            *_what_would_help(separation),
             "Otherwise write a check of your own or, if the defect cannot be measured, hand it to a person:",
             f"  {command('redfirst', 'escalate', name, '--reason', '...')}",
         ]
@@ -56,6 +60,18 @@ def _ask_for_the_place(separation: Separation, found: Sequence[Detection]) -> It
     )
 
 
+def _what_would_help(separation: Separation) -> Iterator[str]:
+    rejected = [each.path for each in separation.defect.live("rejected")]
+    screenshots = any(IMAGE.has(path) and not has_geometry(path) for path in rejected)
+    if screenshots and (checks := checks_named_by(separation.complaint)):
+        yield (
+            f"layout.{checks[0]} may know this fault, and needs no reference. It cannot read a plain "
+            "picture: of a web page or a chart, reject what layout.capture gives."
+        )
+    if not separation.accepted:
+        yield "Is there a build that is free of the defect? Record it with `redfirst accept`, and try again."
+
+
 def _shown(finding: Finding) -> str:
     place = ",".join(map(str, finding.box)) if finding.box else finding.chars
     line = finding.message if place in finding.message else f"at {place}: {finding.message}"
@@ -66,10 +82,7 @@ def _cause(separation: Separation, proposed: int) -> str:
     if not proposed:
         return "No built-in check measures this in such files, and no plugin offers one."
     if not separation.accepted:
-        return (
-            "With no accepted artifact a check must be red at its default, and none is.\n"
-            "Is there a build that is free of the defect? Record it with `redfirst accept`, and try again."
-        )
+        return "With no accepted artifact a check must be red at its default, and none is."
     cause = f"Of {counted(proposed, 'check')}, none is red on the rejected and green on the accepted."
     if separation.accepted_differ():
         cause += (
