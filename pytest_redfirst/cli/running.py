@@ -15,6 +15,7 @@ from ..errors import RedfirstError
 from ..report.model import Report
 from ..sandbox import Channel, Child, Run, run_in_project
 from ..sandbox.channel import Message, Request
+from ..verdicts.problems import run_problem
 
 if TYPE_CHECKING:
     import pytest
@@ -28,11 +29,22 @@ class ReportSender:
 
     def __init__(self, config: pytest.Config, channel: Channel[None, Report]) -> None:
         self._channel, self._file = channel, channel.folder / "report.json"
+        self._failed: list[str] = []
         config.option.redfirst_json = str(self._file)
 
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.failed:
+            self._failed.append(report.nodeid)
+
     def pytest_unconfigure(self) -> None:
-        if self._file.exists():
-            self._channel.send(json.loads(self._file.read_bytes()))
+        if not self._file.exists():
+            return
+        report: Report = json.loads(self._file.read_bytes())
+        # A command shows none of pytest's output, so it would miss a test that fails beside its gate.
+        if self._failed and report["ok"]:
+            problem = run_problem(f"{self._failed[0]} fails, though its gate passes.")
+            report = {**report, "ok": False, "problems": [problem]}
+        self._channel.send(report)
 
 
 def run_gates(corpus: Corpus, defect: str | None = None, options: Sequence[str] = ()) -> Report:

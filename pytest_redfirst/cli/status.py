@@ -32,7 +32,8 @@ def status(as_json: bool) -> None:
         click.echo(json.dumps(report, indent=2))
     else:
         stages = Page(shutil.get_terminal_size().columns).stages(d for d in report["defects"] if d["asks"])
-        say("\n".join([*(line.text for line in stages), summary(report)]))
+        troubles = [each["message"] for each in report["problems"] if each["kind"] == "run"]
+        say("\n".join([*(line.text for line in stages), *troubles, summary(report)]))
     for name in corpus.names():
         # A defect that cannot be read is not in the report. Reading it here raises the cause.
         if all(name != defect["name"] for defect in report["defects"]):

@@ -120,6 +120,17 @@ def test_status_fails_while_any_gate_does_and_is_quiet_about_what_is_done(loop):
     assert (loop.project.redfirst("status").exit_code, loop.standing()[0]) == (1, "needs-gate")
 
 
+def test_status_fails_if_a_gates_test_does_after_its_gate_has_passed(loop):
+    loop.reject("bad one")
+    loop.project.tests("""
+        def test_words(gate):
+            gate("bad-word", lambda path: b"bad" not in path.read_bytes(), b"good")
+            assert False
+    """)
+    done = loop.project.redfirst("status")
+    assert (done.exit_code, "test_gate.py::test_words" in done.output) == (1, True)
+
+
 def test_a_run_of_one_file_asks_nothing_of_the_defects_that_it_left_out(loop):
     loop.fixed().project.drop("other", "rejected", first="x")
 

@@ -33,7 +33,7 @@ def refusal(separation: Separation, proposed: int) -> str:
             *separation.crashes(),
             *lines,
             *(_ask_for_the_place(separation, found) if found else ()),
-            *_what_would_help(separation),
+            *(_what_would_help(separation) if proposed else ()),
             "Otherwise write a check of your own or, if the defect cannot be measured, hand it to a person:",
             f"  {command('redfirst', 'escalate', name, '--reason', '...')}",
         ]
