@@ -6,10 +6,10 @@ of them should pay for what it does not call.
 
 TYPE_CHECKING = False
 
-__all__ = ["Gate", "assert_within", "glyphs", "images", "red_first", "reference", "replay"]
+__all__ = ["Gate", "assert_within", "glyphs", "images", "layout", "red_first", "reference", "replay"]
 
 if TYPE_CHECKING:
-    from . import glyphs, images, replay
+    from . import glyphs, images, layout, replay
     from .marker import red_first
     from .measurement import assert_within, reference
     from .runner.execute.gate_fixture import Gate

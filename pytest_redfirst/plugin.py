@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from .runner.execute.gate_fixture import Gate
     from .session.reporter import Reporter
 
-_CHECKERS = ("pytest_redfirst.glyphs", "pytest_redfirst.images", "pytest_redfirst.measurement")
+_CHECKERS = tuple(f"pytest_redfirst.{name}" for name in ("glyphs", "images", "layout", "measurement"))
 _REPORT_OPTIONS = ("report", "json", "html", "markdown", "strict", "base", "hidden", "changed")
 
 

@@ -88,8 +88,8 @@ def store(corpus: Corpus, found: Sequence[Comparison], source: Callable[[Compari
     if any(new.places for each in pins.values() for new in each):
         pin = command("redfirst", "pin", found[0].artifact.defect)
         say(
-            "A gate must go on seeing each of these places. If none of them is the complaint, that file has "
-            f"the defect too: once the reference is mended, `{pin}` takes --replace and --where."
+            "A gate must go on seeing each of these places. Is the complaint at none of them? Then give its "
+            f"place with --where to `{pin}`."
         )
 
 

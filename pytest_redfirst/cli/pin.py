@@ -87,6 +87,12 @@ def _pin_files(
             _list_places(artifact)
         elif doubt := _doubt(corpus, artifact, others, place):
             doubts.append(doubt)
+            if is_narrowed:
+                # The place is a fact about the artifact, and from now on the wrong pin proves nothing.
+                writing.pin(corpus, defect.name, {artifact: []}, where=where)
+                doubts[-1] += (
+                    " The place is on record. Once the reference is mended, pin again with --replace."
+                )
         elif new or is_narrowed:
             wanted[artifact] = new
     if doubts and not any(artifact.role == "rejected" for artifact in wanted):

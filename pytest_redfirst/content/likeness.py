@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 _SURROUNDINGS = 24
 """So many pixels around a place are sought with it, since a gap alone looks like any other gap."""
+_STEP, _EDGE = 12, 64
+"""Of 255 levels: a change of colour, and a slope that makes an edge."""
+_LEAST_BACK, _NEARLY_ALL = 0.15, 0.8
 
 
 def _findings(check: Callable[[], None]) -> list[Finding]:
@@ -87,7 +90,6 @@ def _same_letters(candidate: Path, rejected: Path, chars: str) -> bool:
 
 def _same_look(candidate: Path, rejected: Path, counterpart: Path, place: Place) -> bool:
     """At the place itself, or wherever a redesign has moved it."""
-    from .. import images
     from ..images.reading import opened
 
     assert place.box
@@ -95,21 +97,38 @@ def _same_look(candidate: Path, rejected: Path, counterpart: Path, place: Place)
         x, y, width, height = (each * bad.scale for each in place.box)
         pages = [place.page] if place.page else range(1, bad.count + 1)
         for number in (each for each in pages if each <= min(today.count, bad.count, good.count)):
-            now, then, mended = today.page(number), bad.page(number), good.page(number)
-
-            def is_alike(one: Image, other: Image) -> bool:
-                box = (x, y, x + width, y + height)
-                return not _findings(lambda: images.assert_similar(one.crop(box), other.crop(box)))
-
-            if is_alike(then, mended):
+            now, then, mended = (each.page(number).convert("RGB") for each in (today, bad, good))
+            left, top = max(0, x - _SURROUNDINGS), max(0, y - _SURROUNDINGS)
+            right, bottom = map(min, (x + width + _SURROUNDINGS, y + height + _SURROUNDINGS), then.size)
+            around, box = (left, top, right, bottom), (x, y, x + width, y + height)
+            if left >= right or top >= bottom:
                 continue
-            around = (
-                *(max(0, each - _SURROUNDINGS) for each in (x, y)),
-                *map(min, (x + width + _SURROUNDINGS, y + height + _SURROUNDINGS), then.size),
-            )
-            wrong, right = (
-                each.crop((around[0], around[1], around[2], around[3])) for each in (then, mended)
-            )
-            if not _position(right, now) and (is_alike(now, then) or _position(wrong, now)):
+            is_back = _goes_back(*(each.crop(box) for each in (now, then, mended)))
+            # What is mended may have moved. Without its surroundings it counts only if it is unique.
+            if (is_back or _position(then.crop(around), now)) and not (
+                _position(mended.crop(around), now)
+                or (_position(mended.crop(box), now) and not _position(mended.crop(box), then))
+            ):
                 return True
+    return False
+
+
+def _goes_back(now: Image, then: Image, mended: Image) -> bool:
+    """Whether nearly all that has changed since the mended look has changed to the rejected one.
+
+    That also holds for a fault that is half back. It is asked of the colours and, since a redesign may have
+    recoloured the ground, of the edges alone.
+    """
+    import numpy as np
+
+    colours = [np.asarray(each, np.int16) for each in (now, then, mended)]
+    slopes = [np.abs(np.diff(c, axis=0)[:, 1:]) + np.abs(np.diff(c, axis=1)[1:]) for c in colours]
+    edges = [255 * (each.max(axis=2, keepdims=True, initial=0) > _EDGE) for each in slopes]
+    for today, bad, good in (colours, edges):
+        changed, fault, unlike = (
+            np.abs(a - b).max(axis=2) > _STEP for a, b in ((today, good), (bad, good), (today, bad))
+        )
+        back = (changed & fault & ~unlike).sum()
+        if back and back >= _LEAST_BACK * fault.sum() and back >= _NEARLY_ALL * changed.sum():
+            return True
     return False

@@ -7,6 +7,7 @@ import struct
 from collections.abc import Iterator
 
 from ..images.reading import opened
+from ..layout.captures import geometry_of
 from .parts import Part, padding
 
 _PNG = b"\x89PNG\r\n\x1a\n"
@@ -21,6 +22,7 @@ def parts(data: bytes) -> Iterator[Part]:
     if key not in _hashes:
         _hashes[key] = pixel_hash(data)
     yield Part(_hashes[key])
+    yield Part(geometry_of(data) or b"")
 
 
 def pixel_hash(data: bytes) -> bytes:

@@ -24,7 +24,7 @@ def words_of(kind):
 
 
 def test_the_page_names_every_key_and_value_of_the_json_report():
-    page = (ROOT / "docs/ci.md").read_text(encoding="utf-8").partition("## The JSON format")[2]
+    page = "".join((ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("json.md", "changed.md"))
     page += (ROOT / "docs/changed.md").read_text(encoding="utf-8")
     fields = [field.name for kind in (Measurement, Finding, Span) for field in dataclasses.fields(kind)]
     assert {*words_of(Report), *fields} - {*re.findall(r"`([\w-]+)`", page)} == {""}

@@ -1,3 +1,4 @@
+import matplotlib.figure  # noqa: F401
 import pytest
 
 # These load once in a process, and a scratch run unloads what it was first to import.

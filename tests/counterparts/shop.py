@@ -16,13 +16,13 @@ def test_page(artifact): images.assert_similar(artifact, "tests/page.png"{})
 
 
 @cache
-def picture(*, clipped=False, header="navy", shift=0):
-    image = Image.new("RGB", (320, 200), "white")
+def picture(*, clipped=False, header="navy", shift=0, paper="white", cut=140):
+    image = Image.new("RGB", (320, 200), paper)
     draw = ImageDraw.Draw(image)
     draw.rectangle((0, 0, 319, 39), header)
     draw.text((44 + shift, 116), "Total 127.50", "black", font(22))
     if clipped:
-        draw.rectangle((140 + shift, 110, 220 + shift, 150), "white")
+        draw.rectangle((cut + shift, 110, 220 + shift, 150), paper)
     return image
 
 

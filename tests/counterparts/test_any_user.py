@@ -67,9 +67,14 @@ class User(RuleBasedStateMachine):
         )
         if recorded := re.search(r"Recorded \S+/(\S+)", done.output):
             self.faults[recorded[1]] = self.fault
-            # We say where it differs from the pin, and to replace that if the complaint is at none of them.
-            if "none of them is the complaint" in done.output and not self.named_in(done.output, self.fault):
-                self.faults[recorded[1]] = self.fault._replace(page=1)
+            self.answer(done.output)
+
+    def answer(self, output):
+        """We list where each artifact differs from its new counterpart, and ask about the complaint."""
+        for part in output.split("Pinned ")[1:] if "Is the complaint at none of them?" in output else ():
+            name = re.search(r"counterpart of (\S+)\.\n", part)[1]
+            if not self.named_in(part, self.faults[name]):
+                self.shop.do("pin", "--artifact", name, "--where", self.faults[name])
 
     def named_in(self, output, fault):
         return next((each for each in PLACE.findall(output) if Place.parse(each).touches(fault)), None)
@@ -91,7 +96,7 @@ class User(RuleBasedStateMachine):
     def mend_and_accept(self):
         self.build(clipped=False)
         self.shop.reference(**self.design)
-        self.shop.do("accept", "build/page.png")
+        self.answer(self.shop.do("accept", "build/page.png").output)
         self.run_and_follow_the_advice()
 
     @rule(options=st.sampled_from(OPTIONS))
@@ -100,30 +105,26 @@ class User(RuleBasedStateMachine):
         self.run_and_follow_the_advice()
 
     def run_and_follow_the_advice(self):
-        for name, fault in self.faults.items():
-            if fault.page:
-                done = self.shop.do(
-                    "pin", "--artifact", name, "--replace", "--where", fault._replace(page=None)
-                )
-                self.faults[name] = fault._replace(page=1 if done.exit_code else None)
         for _ in range(3):
             run = self.shop.project.pytest("--redfirst-strict")
             if run.code == 0:
                 return self.put_the_defect_back()
             advice = "\n".join(gate["advice"] for gate in run.gates)
-            if not (commands := COMMAND.findall(advice)):
+            if "--replace." in advice:
+                self.shop.do("pin", "--replace")
+            elif not COMMAND.search(advice):
                 return None
-            for command in commands:
+            for command in COMMAND.findall(advice):
                 self.paste(shlex.split(command.replace("PATH", "build/page.png"))[1:])
         return None
 
     def paste(self, words):
-        if "Which of these places" in self.shop.project.redfirst(*words).output:
+        output = self.shop.project.redfirst(*words).output
+        self.answer(output)
+        if "Which of these places" in output:
             for name, fault in self.faults.items():
                 asked = self.shop.do("pin", "--artifact", name).output
-                if "Which of these places" in asked and (
-                    place := self.named_in(asked, fault._replace(page=None))
-                ):
+                if "Which of these places" in asked and (place := self.named_in(asked, fault)):
                     self.shop.do("pin", "--artifact", name, "--where", place)
 
     def put_the_defect_back(self):

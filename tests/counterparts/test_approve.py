@@ -38,7 +38,9 @@ def test_the_old_reference_is_pinned_for_an_artifact_that_rested_on_an_accepted_
     assert shop.verdict() == PROVEN
 
 
-@pytest.mark.parametrize("design", [{"header": "red"}, {"header": "red", "shift": 60}, {}])
+@pytest.mark.parametrize(
+    "design", [{"header": "red"}, {"header": "red", "shift": 60}, {}, {"paper": "#ffe9c0"}, {"cut": 160}]
+)
 def test_a_candidate_that_looks_like_a_rejected_one_at_its_place_is_refused(shop, design):
     shop.regression()
     shop.build(clipped=True, **design)
@@ -50,9 +52,10 @@ def test_a_candidate_that_looks_like_a_rejected_one_at_its_place_is_refused(shop
     assert (shop.project.root / "tests/page.png").read_bytes() == png(picture())
 
 
-def test_a_sound_label_that_moved_is_approved(shop):
+@pytest.mark.parametrize("design", [{"shift": -30}, {"shift": 3}, {"shift": 130}, {"paper": "#ffe9c0"}])
+def test_a_sound_label_that_moved_or_lies_on_another_ground_is_approved(shop, design):
     shop.regression()
-    shop.build(shift=-30)
+    shop.build(**design)
     shop.verdict()
     assert shop.approve().exit_code == 0
 

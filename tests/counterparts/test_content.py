@@ -7,6 +7,7 @@ import pytest
 from fontTools.ttLib import TTFont
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from pytest_redfirst import content
@@ -209,3 +210,24 @@ def test_raises_may_not_name_every_exception(project, raises):
         def test_it(artifact): {{"the": 1}}[artifact.read_text()]
     """)
     assert project.pytest().verdicts == [BROKEN]
+
+
+def test_a_figure_is_recorded_and_judged_as_a_capture_with_its_geometry(shop):
+    project = shop.project
+    source = """
+        from matplotlib.figure import Figure
+        from pytest_redfirst import layout
+        def test_it(gate):
+            figure = Figure((3, 2))
+            figure.text(0.1, 0.5, "Revenue", size=20)
+            figure.text(0.1, {}, "Expenses", size=20)
+            gate("overlap", layout.assert_no_overlap, figure)
+    """
+    project.tests(source.format(0.52))
+    assert project.pytest().verdicts == [("empty", "not-run")]
+    assert project.redfirst("reject", "overlap", "--reason", "The words collide").exit_code == 0
+    project.tests(source.format(0.1))
+    assert project.pytest().verdicts == [PROVEN]
+    [capture] = project.corpus.glob("overlap/rejected/*.png")
+    with Image.open(capture) as pixels:
+        assert content.Content(png(pixels)) != content.of(capture)

@@ -91,10 +91,12 @@ def test_a_wrong_pin_is_replaced_on_record(shop):
     shop.gate()
     shop.reference(clipped=True, header="red")
     shop.build(clipped=True)
-    assert "--replace" in shop.reject().output
+    assert "Is the complaint at none of them?" in shop.reject().output
     shop.both()
     assert "already" in shop.do("pin").output
-    assert shop.do("pin", "--replace", "--where", LABEL).exit_code == 0
+    assert "--replace" in shop.do("pin", "--where", LABEL).output
+    assert shop.verdict() == ("broken", "not-run")
+    assert shop.do("pin", "--replace").exit_code == 0
     assert shop.verdict() == PROVEN
     assert len(shop.stored("references")) == 2
     assert "unpinned:" in next(shop.project.corpus.glob("clipped/rejected/*.yaml")).read_text()

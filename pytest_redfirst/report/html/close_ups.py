@@ -48,10 +48,15 @@ def pair(one: Side, other: Side, chars: str = "") -> list[Figure]:
     """Empty unless both can be drawn. A side with no fault of its own shows the place of the other's."""
     with suppress(RedfirstError, OSError):
         pictures = [_drawn(one, other, chars), _drawn(other, one, chars)]
+        sought = dict.fromkeys(
+            Path(each.part) for side in (one, other) for each in side.findings if each.part
+        )
+        parts = [Side("Missing", path.name, path) for path in sought][:1]
+        pictures += [drawn(each.path) for each in parts]
         if pictures[0] and pictures[1]:
             return [
                 Figure(side.label, side.name, raster(picture, _LARGEST))
-                for side, picture in zip((one, other), pictures, strict=True)
+                for side, picture in zip((one, other, *parts), pictures, strict=True)
                 if picture
             ]
     return []

@@ -17,6 +17,7 @@ import pluggy
 import pytest
 
 from ...corpus import storage
+from ...corpus.last_run import KEPT
 from ...corpus.place import Place
 from ...corpus.reading import Corpus
 from ...errors import RedfirstError
@@ -79,7 +80,9 @@ def _close_up(section: Section, root: Path) -> list[close_ups.Figure]:
     ):
         return []
     sides = [
-        close_ups.Side(label, each.name, root / each.path, _findings(each, root))
+        close_ups.Side(
+            label, "" if each.path.startswith(KEPT) else each.name, root / each.path, _findings(each, root)
+        )
         for label, each in (("Rejected", rejected), ("Today", today))
     ]
     return close_ups.pair(sides[0], sides[1], _chars_at_fault(section, root))

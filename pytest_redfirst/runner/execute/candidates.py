@@ -18,7 +18,8 @@ from ...corpus.last_run import KEPT
 from ...corpus.names import stored_name, suffix_of
 from ...corpus.reading import Corpus
 from ...corpus.records import Artifact
-from ...errors import CorpusError
+from ...errors import CannotMeasure, CorpusError
+from ...layout.captures import capture_now, is_capturable, kind_of
 from ...signatures import suffix_for
 from .scratch import Scratch
 
@@ -54,7 +55,7 @@ class Candidate:
 
     @classmethod
     def of_value(cls, value: Any, test: pytest.Item, recorded: Sequence[Artifact]) -> Candidate | None:
-        """Bytes, text, a Pillow image, a figure or a TTFont, in the format of the recorded artifacts."""
+        """Bytes, text, a Pillow image, a figure, a page or a TTFont, in the format of the recorded artifacts."""
         suffix = suffix_of(recorded[-1].name).lower() if recorded else ""
         buffer = io.BytesIO()
         if isinstance(value, bytes | bytearray | memoryview):
@@ -62,10 +63,11 @@ class Candidate:
             suffix = suffix_for(data) or suffix
         elif isinstance(value, str):
             data, suffix = value.encode("utf-8", "surrogatepass"), suffix or ".txt"
-        elif _is_a(value, "matplotlib.figure.Figure"):
-            suffix = suffix if suffix in (".pdf", ".svg") else ".png"
+        elif kind_of(value) == "figure" and suffix in (".pdf", ".svg"):
             value.savefig(buffer, format=suffix[1:])
             data = buffer.getvalue()
+        elif is_capturable(value):
+            data, suffix = _captured(value), ".png"
         elif _is_a(value, "PIL.Image.Image"):
             suffix = ".png" if value.mode in ("1", "L", "LA", "P", "RGB", "RGBA", "I;16") else ".tiff"
             exif = {"exif": value.info["exif"]} if "exif" in value.info else {}
@@ -98,6 +100,17 @@ class Candidate:
         """What must be stored so that the shown path exists."""
         is_kept = self.data is not None and len(self.data) <= LARGEST_KEPT
         return {self.shown_path(corpus): self.data or b""} if is_kept else {}
+
+
+def _captured(value: Any) -> bytes:
+    try:
+        return capture_now(value)
+    except CannotMeasure:
+        if kind_of(value) != "figure":
+            raise
+    # The image checkers can still judge a figure whose geometry is past a limit.
+    value.savefig(buffer := io.BytesIO(), format="png")
+    return buffer.getvalue()
 
 
 def _is_a(value: object, class_name: str) -> bool:

@@ -50,8 +50,8 @@ class Gate:
     ) -> None:
         """Prove `checker(path, *args, **kwargs)` on the defect's corpus, then let it judge the candidate.
 
-        The candidate is a path, bytes, a Pillow image or a matplotlib figure. The checker is red when it
-        fails an assertion or returns False.
+        The candidate is a path, bytes, a Pillow image, a TTFont, a matplotlib figure or a Playwright page.
+        The checker is red when it fails an assertion or returns False.
         """
         __tracebackhide__ = True
 
@@ -219,7 +219,7 @@ class GateCalls:
             return candidate
         raise GateError(
             f"The candidate is a {type(value).__name__}. "
-            "Give a path, bytes, a Pillow image or a matplotlib figure."
+            "Give a path, bytes, a Pillow image, a TTFont, a matplotlib figure or a Playwright page."
         )
 
     def _check_candidate(self, check: Check, candidate: Candidate) -> None:

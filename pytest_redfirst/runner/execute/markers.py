@@ -13,6 +13,7 @@ import pytest
 from ... import content
 from ...corpus.records import Artifact
 from ...errors import GateError, RedfirstError
+from ...layout.captures import kind_of
 from ...verdicts import refusals
 from ...verdicts.candidate import other_type
 from ...verdicts.results import Trial, Verdict
@@ -143,6 +144,8 @@ class MarkerRun:
                 [self.candidate_path()] if gate.candidate else internals.fixture_values(item, gate.fixture)
             )
             for value in self._values:
+                if kind_of(value) in ("sync", "async"):
+                    continue  # A browser's page has nothing on it until the test has run.
                 if (path := self._as_path(value)) is None:
                     run.candidate = Candidate.of_value(value, item, run.proof.faced)
                 elif path.exists():
