@@ -36,7 +36,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        example: [brand_font, checkout_page, skip_rule, slide_deck]
+        example: [brand_font, checkout_page, settings_page, skip_rule, slide_deck]
     runs-on: ubuntu-latest
     timeout-minutes: 15
     steps:
@@ -47,7 +47,7 @@ jobs:
         with:
           python-version: "3.13"
           cache: pip
-      - run: python -m pip install .
+      - run: python -m pip install . playwright
       - name: Enforce the gates
         working-directory: examples/${{ matrix.example }}
         env:

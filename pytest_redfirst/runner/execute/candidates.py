@@ -55,7 +55,7 @@ class Candidate:
 
     @classmethod
     def of_value(cls, value: Any, test: pytest.Item, recorded: Sequence[Artifact]) -> Candidate | None:
-        """Bytes, text, a Pillow image, a figure, a page or a TTFont, in the format of the recorded artifacts."""
+        """Bytes, text, a Pillow image, a figure, a page or a TTFont, saved as the artifacts are."""
         suffix = suffix_of(recorded[-1].name).lower() if recorded else ""
         buffer = io.BytesIO()
         if isinstance(value, bytes | bytearray | memoryview):
