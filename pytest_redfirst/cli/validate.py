@@ -129,7 +129,9 @@ def _by_hidden_examples(maker: SampleMaker, folder: Path, hidden: Sequence[Artif
         raise RedfirstError(f"No gate of {defect.name} ran on the hidden examples, so nothing was recorded.")
     green = standing(defect, report["gates"]).stage in _GREEN
     conclusion = hidden_conclusion(counts, green, sorted(each.sha256 for each in candidates))
-    return _record(maker, candidates, conclusion, method="hidden", examples=[e._asdict() for e in examples])
+    return _record(
+        maker, candidates, conclusion, None, method="hidden", examples=[e._asdict() for e in examples]
+    )
 
 
 def _by_reviewer(
@@ -139,7 +141,7 @@ def _by_reviewer(
     _announce(maker, candidates)
     blind = BlindSamples([*candidates, *maker.controls(candidates, controls)], [maker.defect], maker.scratch)
     conclusion = ask_reviewer(reviewer, blind, max(rounds, rounds_needed(maker.defect)))
-    return _record(maker, candidates, conclusion, method="reviewer", reviewer=reviewer.line)
+    return _record(maker, candidates, conclusion, blind, method="reviewer", reviewer=reviewer.line)
 
 
 def _by_a_person(makers: Sequence[SampleMaker], given: Sequence[Path], controls: int) -> bool:
@@ -150,17 +152,26 @@ def _by_a_person(makers: Sequence[SampleMaker], given: Sequence[Path], controls:
     _announce(makers[0], [each for own in candidates for each in own])
     samples = [[*own, *maker.controls(own, controls)] for maker, own in zip(makers, candidates, strict=True)]
     everything = [each for own in samples for each in own]
-    seen = ask_person(BlindSamples(everything, [maker.defect for maker in makers], makers[0].scratch))
+    blind = BlindSamples(everything, [maker.defect for maker in makers], makers[0].scratch)
+    seen = ask_person(blind)
+    reviews = [
+        (maker, own, [Answer(each, "FAIL" if index in seen[each.sha256] else "PASS") for each in shown])
+        for index, (maker, own, shown) in enumerate(zip(makers, candidates, samples, strict=True))
+    ]
     counts = []
-    for index, maker in enumerate(makers):
+    # The fails come last: recording one runs the gates, which may build the candidate anew.
+    for maker, own, answers in sorted(reviews, key=lambda each: conclusion_of(each[2]).result == "fail"):
         if makers[1:]:
             say(f"\n{maker.defect.name}")
-        answers = [Answer(each, "FAIL" if index in seen[each.sha256] else "PASS") for each in samples[index]]
         for sample, word, _ in answers:
             if (sample.role, word) in (("rejected", "PASS"), ("accepted", "FAIL")):
                 say(f"You answered {word} on a control that is on record as {sample.role}: {sample.name}")
-        piped = not sys.stdin.isatty()
-        counts.append(_record(maker, candidates[index], conclusion_of(answers), method="human", piped=piped))
+        try:
+            piped = not sys.stdin.isatty()
+            counts.append(_record(maker, own, conclusion_of(answers), blind, method="human", piped=piped))
+        except RedfirstError as error:
+            say(str(error))  # The answers on the other defects must not be lost.
+            counts.append(False)
     return all(counts)
 
 
@@ -173,11 +184,18 @@ def _announce(maker: SampleMaker, candidates: Sequence[Sample]) -> None:
 
 
 def _record(
-    maker: SampleMaker, candidates: Sequence[Sample], conclusion: Conclusion, **judge: object
+    maker: SampleMaker,
+    candidates: Sequence[Sample],
+    conclusion: Conclusion,
+    blind: BlindSamples | None,
+    **judge: object,
 ) -> bool:
-    """Write the decision, and say what follows from it. True if it is a pass that counts."""
+    """Write the decision, and say what follows from it. True if it is a pass that counts.
+
+    `blind` is None for hidden examples, which judge the gates and not one build.
+    """
     corpus, defect = maker.corpus, maker.defect
-    if conclusion.result == "pass" and maker.has_changed(candidates):
+    if blind and conclusion.result == "pass" and maker.has_changed(candidates):
         raise RedfirstError("The candidate changed while it was being judged, so nothing was recorded.")
     say(f"Result: {conclusion.result}. {conclusion.reason}")
     judged = [each for each in candidates if each.sha256 in conclusion.candidates]
@@ -192,9 +210,9 @@ def _record(
     }
     rejected, said = [], io.StringIO()
     try:
-        if judge["method"] == "human" and conclusion.result == "fail":
+        if blind and judge["method"] == "human" and conclusion.result == "fail":
             with redirect_stdout(said):
-                rejected = _reject(maker, judged)
+                rejected = _reject(maker, judged, blind)
             defect = corpus.reopened().defect(defect.name)
     finally:
         # Whatever became of the rejection, the fail goes on record.
@@ -212,18 +230,20 @@ def _record(
     return counts or (defect.taste and conclusion.result == "pass")
 
 
-def _reject(maker: SampleMaker, failed: Sequence[Sample]) -> list[str]:
+def _reject(maker: SampleMaker, failed: Sequence[Sample], blind: BlindSamples) -> list[str]:
     """Record what a person failed, as `reject` does, and give the hashes of the new artifacts."""
     corpus, defect = maker.corpus, maker.defect
-    if maker.has_changed(failed):
-        say("The candidate has changed since it was shown, so it cannot be recorded as rejected.")
+    if any(map(maker.is_code, failed)) and maker.has_changed(()):
+        say("The code has changed since it was shown, so it cannot be recorded as rejected.")
         return []
-    for copy in maker.accepted_copies(failed):
+    shown = {each: blind.as_shown(each, maker.scratch) for each in failed}
+    for copy in maker.accepted_copies([each._replace(path=path) for each, path in shown.items()]):
         writing.retire(corpus, defect.name, f"accepted/{copy.name}", _FAILED_BY_A_PERSON, mistake=True)
         say(f"Retired the accepted {copy.name}, which is the same.")
     for each in failed:
         is_code = maker.is_code(each)
-        paths = [corpus.root / name for name in each.sources] if is_code else [each.path]
+        file = shown[each] if maker.has_changed([each]) else each.path
+        paths = [corpus.root / name for name in each.sources] if is_code else [file]
         click.get_current_context().invoke(
             reject,
             defect=defect.name,

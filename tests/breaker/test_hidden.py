@@ -45,5 +45,15 @@ def test_a_folder_that_could_show_nothing_is_refused(loop, files, cause):
     assert (done.exit_code, cause in done.output, loop.results()) == (1, True, [])
 
 
+def test_a_build_that_differs_in_each_run_can_be_validated(loop):
+    loop.fixed().project.tests("""
+        import os
+
+        def test_words(gate):
+            gate("bad-word", lambda path: b"bad" not in path.read_bytes(), b"good %d" % os.getpid())
+    """)
+    assert validate(loop, {f"{DEFECT}/rejected/secret.txt": "bad secret"}).exit_code == 0
+
+
 def test_the_corpus_is_not_its_own_hidden_folder(loop):
     assert "already in the corpus" in loop.fixed().run("validate", "--hidden", "tests/redfirst").output

@@ -37,6 +37,17 @@ def test_several_defects_are_judged_on_one_page_that_shows_each_sample_once(loop
     assert f"{DEFECT} is done" in done.output and "too-long is done" in done.output
 
 
+def test_what_a_person_fails_is_recorded_as_shown_though_it_is_rebuilt_meanwhile(loop, person):
+    def judge(shown):
+        loop.build("rebuilt")
+        return "PASS" if "old" in shown else "FAIL"
+
+    loop.fixed()
+    person(judge)
+    [recorded] = [each for each in loop.defect().live("rejected") if each.record]
+    assert (recorded.name[:4], recorded.path.read_text()) == ("out-", "good new")
+
+
 def test_defects_that_share_no_candidate_are_not_judged_together(loop, person):
     other = loop.fixed().project.write("other.txt", "endless")
     loop.project.redfirst("reject", "too-long", other, "--reason", "long")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import random
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -57,6 +58,12 @@ class BlindSamples:
                 return {}
             pictures[sample] = picture
         return pictures
+
+    def as_shown(self, sample: Sample, folder: Path) -> Path:
+        """A copy of what was shown of this sample, under the sample's own name."""
+        copy = Path(tempfile.mkdtemp(dir=folder), sample.path.name)
+        storage.copy(next(each.path for each in self.samples if each.sha256 == sample.sha256), copy)
+        return copy
 
     def shuffled(self) -> list[Sample]:
         return _shuffled(self.samples)
