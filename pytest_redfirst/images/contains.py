@@ -6,7 +6,9 @@ The places that fit it best are found by least squares, through Fourier transfor
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -53,17 +55,18 @@ def assert_contains(
         for number in selection.numbers(document):
             image = document.page(number)
             view = selection.view(document, number, image.size)
-            misses.append(_closest(image.crop(view.area), view, logo, sizes, tolerance))
+            misses.append(_closest(image.crop(view.area), view, logo, sizes, tolerance, region is not None))
             if misses[-1][0] <= tolerance:
                 break
     misses.sort(key=lambda miss: miss[0])
     measured = Measurement("difference from the part", misses[0][0], tolerance)
-    findings = [] if measured.holds else [finding for _, finding in misses]
+    path = os.fsdecode(part) if isinstance(part, str | os.PathLike) else ""
+    findings = [] if measured.holds else [replace(finding, part=path) for _, finding in misses]
     judge(
         f"{document.name} does not contain {sought.name}: {measured}",
         [measured],
         findings,
-        draw=partial(picture, actual, None, findings),
+        draw=partial(picture, actual, None, findings, logo),
     )
 
 
@@ -81,7 +84,12 @@ def _sizes(
 
 
 def _closest(
-    image: Image.Image, view: View, logo: Image.Image, sizes: list[tuple[int, int]], tolerance: float
+    image: Image.Image,
+    view: View,
+    logo: Image.Image,
+    sizes: list[tuple[int, int]],
+    tolerance: float,
+    is_region: bool,
 ) -> tuple[float, Finding]:
     closest, nearest = MISMATCH, None
     for difference, place in _attempts(image, view, logo, sizes):
@@ -90,7 +98,10 @@ def _closest(
         if closest <= min(tolerance, 1):
             break
     what = f"not found; the closest is {view.finding('', nearest).box}" if nearest else "not found"
-    return closest, view.finding(what, Rect(0, 0, *image.size))
+    if is_region:
+        return closest, view.finding(what, Rect(0, 0, *image.size))
+    # The part could belong anywhere, so a box round the whole page would say nothing.
+    return closest, view.page_finding(what)
 
 
 def _attempts(

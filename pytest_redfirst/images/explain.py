@@ -7,11 +7,10 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from .background import Pixels, border, commonest, hex_colour, largest_channel
+from .motion import shift_at
 from .reading.document import Document
 from .selection import Rect, extent
 
-REACH = 48
-"""How far, in pixels, a moved thing is looked for."""
 _LARGEST = 256
 """A longer place is judged by its first stretch of this many pixels."""
 
@@ -30,7 +29,7 @@ def explain(
     changed = change > change.max() / 4
     if recolouring := _recolouring(new, old, changed):
         return recolouring
-    shift = _shift(actual, reference, around)
+    shift = shift_at(actual, reference, place.grown(2).within(whole))
     # A move of one pixel is never visible. If the place is, that move is only the noise in it.
     if shift and not (is_visible and max(map(abs, shift)) <= 1):
         x, y = (value / document.scale for value in shift)
@@ -64,43 +63,6 @@ def _recolouring(new: Pixels, old: Pixels, changed: NDArray[np.bool_]) -> str | 
     size = largest_channel(new - old)
     was = commonest(old[size >= 0.9 * size.max()])
     return f"recoloured from {hex_colour(was)} to {hex_colour(commonest(new[(old == was).all(axis=1)]))}"
-
-
-def _shift(actual: Image.Image, reference: Image.Image, place: Rect) -> tuple[int, int] | None:
-    """The offset at which the reference's content here is found again, and the actual's was found before."""
-    area = place.grown(REACH).within(Rect(0, 0, *actual.size))
-    new, old = (np.asarray(image.crop(area).convert("L"), np.float32) for image in (actual, reference))
-    # A thing that moved leaves a change where it was and the opposite change where it is.
-    changed = np.zeros(new.shape, bool)
-    inner = place.moved(-area.left, -area.top).slices
-    change = np.abs(new - old)[inner]
-    changed[inner] = change > change.max() / 4
-    ys, xs = np.nonzero(changed)
-    if len(ys) < 4:
-        return None
-    some = np.linspace(0, len(ys) - 1, min(len(ys), 24)).astype(int)
-    span = 2 * REACH + 1
-    padded_new, padded_old = (np.pad(pixels, REACH, mode="edge") for pixels in (new, old))
-    misfit = np.zeros((span, span), np.float32)
-    for y, x in zip(ys[some].tolist(), xs[some].tolist(), strict=True):
-        misfit += np.abs(padded_new[y : y + span, x : x + span] - old[y, x])
-        misfit += np.abs(padded_old[y : y + span, x : x + span] - new[y, x])[::-1, ::-1]
-    distance = np.abs(np.arange(span) - REACH)
-    misfit += 0.01 * (distance[:, None] + distance)
-    down, right = divmod(int(misfit.argmin()), span)
-    there, here = (ys + down, xs + right), (ys + 2 * REACH - down, xs + 2 * REACH - right)
-    size = np.abs(new - old)[ys, xs].mean()
-    if (
-        np.abs(padded_new[there] - old[ys, xs]).mean() + np.abs(padded_old[here] - new[ys, xs]).mean()
-        > 0.4 * size
-    ):
-        return None
-    x, y = right - REACH, down - REACH
-    # Far off, a like letter that was always there fits as well; a thing that moved there changed that place.
-    far = abs(x) > place.size[0] - 4 or abs(y) > place.size[1] - 4
-    if far and max(np.abs(padded_new[at] - padded_old[at]).mean() for at in (there, here)) < size / 2:
-        return None
-    return x, y
 
 
 def _resizing(

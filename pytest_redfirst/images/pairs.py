@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -15,8 +16,11 @@ from .reading.colour import backdrops, on_backdrop
 from .reading.document import Document, decoding
 from .reading.png import changed_bands
 from .selection import Rect, Selection, View, extent
+from .sizes import Cut, best_cut
 
 _BAND = 16
+_NEARLY_ALL = 0.9
+"""A place that covers this share of its page says nothing of where the fault is."""
 
 
 @dataclass(frozen=True)
@@ -28,10 +32,30 @@ class Pair:
     reference: Image.Image
     rows: list[tuple[int, int]]
     """Stretches from top to bottom, outside which the two are known to be equal."""
+    is_region: bool = False
+    cuts: Sequence[Cut] = ()
+    """The lines that were taken out of the actual, because the reference lacks them."""
+
+    def finding(self, what: str, place: Rect) -> Finding:
+        """A finding whose box is where this place lies in the actual."""
+        sides = list(place)
+        for cut in self.cuts:
+            kept = cut.kept()
+            sides[cut.axis :: 2] = int(kept[place[cut.axis]]), int(kept[place[cut.axis + 2] - 1]) + 1
+        covers = math.prod(place.size) >= _NEARLY_ALL * math.prod(self.actual.size)
+        return self.view.finding(what, Rect(*sides), covers and not self.is_region)
 
     @property
     def backdrops(self) -> tuple[str, ...]:
         return backdrops(self.actual, self.reference)
+
+    @property
+    def is_equally_transparent(self) -> bool:
+        """Then what differs on one backdrop differs by as much on any other."""
+        alphas = (
+            page.mode == "RGBA" and page.getchannel("A").tobytes() for page in (self.actual, self.reference)
+        )
+        return len(set(alphas)) == 1
 
     def on(self, backdrop: str) -> tuple[Image.Image, Image.Image]:
         return on_backdrop(self.actual, backdrop), on_backdrop(self.reference, backdrop)
@@ -45,6 +69,8 @@ class Comparison:
         self.reference_source = source
         self.mismatches: list[Finding] = []
         """Changes of size and of the number of pages, complete once `pairs` has run."""
+        self.slight_mismatches: list[Finding] = []
+        """Those of them that are only a line or two of background at an edge."""
 
     def pairs(self) -> Iterator[Pair]:
         actual, reference = self.actual, self.reference
@@ -61,15 +87,20 @@ class Comparison:
         counts = (
             f"the {longer.noun} count is {self.actual.count}, and the reference's is {self.reference.count}"
         )
-        self.mismatches.append(View(longer, number, whole, []).finding(f"{what}: {counts}", whole))
+        self.mismatches.append(
+            View(longer, number, whole, []).finding(f"{what}: {counts}", whole, everywhere=True)
+        )
 
     def _pair(self, number: int) -> Pair | None:
         reference = self.reference.cached_page(number)
         view = self.selection.view(self.reference, number, reference.size)
         actual, rows = self._actual_page(number, reference)
+        if actual.size != reference.size:
+            if not self.selection.region:
+                return self._fitted(view, actual, reference)
+            if view.area.within(Rect(0, 0, *actual.size)) != view.area:
+                self._resized(view, actual, reference, "the region is not all there")
         area = view.area.within(Rect(0, 0, *actual.size))
-        if area != view.area or (actual.size != reference.size and not self.selection.region):
-            self._resized(number, actual.size, reference.size)
         if area.empty:
             return None
         if actual.size != area.size or reference.size != area.size:
@@ -77,11 +108,33 @@ class Comparison:
             rows = [
                 (max(top, area.top) - area.top, min(bottom, area.bottom) - area.top) for top, bottom in rows
             ]
-        if view.ignored and rows:
-            actual = actual.convert("RGBA" if reference.mode == "RGBA" else actual.mode)
-            for rect in view.ignored:
-                actual.paste(reference.crop(rect), rect[:2])
-        return Pair(view, actual, reference, [(top, bottom) for top, bottom in rows if top < bottom])
+        if rows:
+            actual = _alike_in(view.ignored, actual, reference)
+        rows = [(top, bottom) for top, bottom in rows if top < bottom]
+        return Pair(view, actual, reference, rows, is_region=bool(self.selection.region))
+
+    def _fitted(self, view: View, actual: Image.Image, reference: Image.Image) -> Pair:
+        """Pages of two sizes, without the lines that only one of them has."""
+        new, old, ignored = actual, reference, view.ignored
+        gained: list[Cut] = []
+        lost: list[Cut] = []
+        # Both cuts are found on the whole pages, so that neither depends on the other or on their order.
+        for axis in (0, 1):
+            if actual.size[axis] > reference.size[axis]:
+                gained.append(best_cut(actual, reference, axis))
+                new = gained[-1].applied_to(new)
+            elif actual.size[axis] < reference.size[axis]:
+                lost.append(best_cut(reference, actual, axis))
+                old = lost[-1].applied_to(old)
+                ignored = [lost[-1].moved(rect) for rect in ignored]
+        document = self.reference
+        changes = [cut.described(cut in gained, document.unit, document.scale) for cut in gained + lost]
+        self._resized(view, actual, reference, ", and ".join(changes))
+        if all(cut.is_noise for cut in gained + lost):
+            self.slight_mismatches.append(self.mismatches[-1])
+        new = _alike_in(ignored, new, old)
+        view = View(document, view.number, Rect(0, 0, *new.size), ignored)
+        return Pair(view, new, old, _unequal_rows(new, old), cuts=gained)
 
     def _actual_page(self, number: int, reference: Image.Image) -> tuple[Image.Image, list[tuple[int, int]]]:
         data, known = self.actual.data, self.reference.data
@@ -96,11 +149,19 @@ class Comparison:
         page = self.actual.page(number)
         return page, _unequal_rows(page, reference)
 
-    def _resized(self, number: int, size: tuple[int, int], expected: tuple[int, int]) -> None:
-        (narrow, wide), (short, tall) = sorted((size[0], expected[0])), sorted((size[1], expected[1]))
-        strip = Rect(narrow if short == tall else 0, short if narrow == wide else 0, wide, tall)
-        what = f"resized from {extent(expected, self.reference)} to {extent(size, self.reference)}"
-        self.mismatches.append(View(self.reference, number, Rect(0, 0, wide, tall), []).finding(what, strip))
+    def _resized(self, view: View, actual: Image.Image, reference: Image.Image, how: str) -> None:
+        sizes = (extent(image.size, self.reference) for image in (reference, actual))
+        self.mismatches.append(
+            view.page_finding(f"resized from {' to '.join(sizes)}: {how}", everywhere=True)
+        )
+
+
+def _alike_in(ignored: Sequence[Rect], actual: Image.Image, reference: Image.Image) -> Image.Image:
+    if ignored:
+        actual = actual.convert("RGBA" if reference.mode == "RGBA" else actual.mode)
+    for rect in ignored:
+        actual.paste(reference.crop(rect), rect[:2])
+    return actual
 
 
 def _unequal_rows(actual: Image.Image, reference: Image.Image) -> list[tuple[int, int]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from pathlib import Path
 
 from PIL import Image, ImageChops, ImageDraw, ImageFont
 
@@ -22,21 +23,37 @@ _GAP = 10
 _LINE = 22
 _PAPER = "#dfe2e6"
 _INK = "#1c2128"
+_MID_GREY = "#b4b4b4"
+"""Both white and black show on it."""
 _MARK = "#e5007d"
 
 Panels = dict[str, Image.Image]
 
 
-def picture(actual: Source, reference: Source | None = None, findings: Iterable[Finding] = ()) -> Image.Image:
-    """With neither a reference nor findings, a plain rendering that says nothing of where it came from."""
+def picture(
+    actual: Source,
+    reference: Source | None = None,
+    findings: Iterable[Finding] = (),
+    part: Source | None = None,
+) -> Image.Image:
+    """With neither a reference nor findings, a plain rendering that says nothing of where it came from.
+
+    A `part` that was sought and not found, or one that a finding names, is shown above the pages.
+    """
     findings = list(findings)
+    if part is None:
+        part = next((finding.part for finding in findings if Path(finding.part).is_file()), None)
     with ExitStack() as stack:
         shown = {"actual": stack.enter_context(opened(actual))}
         if reference is not None:
             shown = {"reference": stack.enter_context(opened(reference, "reference")), **shown}
         elif not findings:
             return _plain(shown["actual"])
-        return _stacked(list(_rows(shown, findings)))
+        rows = list(_rows(shown, findings))
+        if part is not None:
+            sought = on_backdrop(stack.enter_context(opened(part, "part")).page(1), _MID_GREY)
+            rows.insert(0, _labelled(_shrunk(sought, WIDTH // 2, 300), "not found"))
+        return _stacked(rows)
 
 
 def leaves_pages_out(source: Source) -> bool:
@@ -73,6 +90,7 @@ def _rows(documents: dict[str, Document], findings: Sequence[Finding]) -> Iterat
         yield _beside(
             [_labelled(_part(page, whole, zoom, boxes), name + suffix) for name, page in panels.items()]
         )
+        yield from (_text(found.message, WIDTH) for found in here if found.everywhere and not found.box)
         for message, rect in boxed[: max(1, _CLOSE_UPS // len(numbers))]:
             yield _text(message, WIDTH)
             part = _surroundings(rect, whole, width)
@@ -83,8 +101,7 @@ def _rows(documents: dict[str, Document], findings: Sequence[Finding]) -> Iterat
 
 def _panels(documents: dict[str, Document], number: int) -> Panels:
     pages = {name: document.page(number) for name, document in documents.items() if number <= document.count}
-    backdrop = "#b4b4b4"  # on which both white and black show
-    panels = {name: on_backdrop(page, backdrop) for name, page in pages.items()}
+    panels = {name: on_backdrop(page, _MID_GREY) for name, page in pages.items()}
     panels = {name: panels.get(name) or Image.new("RGB", (1, 1), _PAPER) for name in documents}
     if len(panels) > 1:
         panels["difference"] = _difference(panels["actual"], panels["reference"])

@@ -89,14 +89,23 @@ class View:
             mask[rect.slices] = False
         return mask
 
-    def finding(self, what: str, rect: Rect) -> Finding:
+    def finding(self, what: str, rect: Rect, everywhere: bool = False) -> Finding:
         scale = self.document.scale
         left, top, right, bottom = rect.moved(self.area.left, self.area.top)
         x, y = left // scale, top // scale
         box: Box = (x, y, math.ceil(right / scale) - x, math.ceil(bottom / scale) - y)
         page = self.document.numbered(self.number)
         where = f"{self.document.noun} {page}, at" if page else "at"
-        return Finding(f"{where} {','.join(map(str, box))}: {what}", box=box, page=page)
+        return Finding(
+            f"{where} {','.join(map(str, box))}: {what}", box=box, page=page, everywhere=everywhere
+        )
+
+    def page_finding(self, what: str, everywhere: bool = False) -> Finding:
+        """One that has no box, since it is about the page as a whole."""
+        page = self.document.numbered(self.number)
+        return Finding(
+            f"{self.document.noun} {page}: {what}" if page else what, page=page, everywhere=everywhere
+        )
 
 
 class Selection:

@@ -22,6 +22,8 @@ FAINTEST = 1 / 128
 """The difference of pictures in which any pixel differs at all."""
 MISMATCH = 100.0
 """The difference of pictures of other sizes or page counts: past any tolerance."""
+_SLIGHT_MISMATCH = 0.5
+"""The difference of pictures of which one has a line or two more of background at an edge."""
 _STRIP = 64
 _EXPLAINED = 8
 """On each page, only this many of the worst places are worth the time to say what happened there."""
@@ -51,8 +53,14 @@ def assert_similar(
                 difference, found = _compare(pair, tolerance)
                 worst = max(worst, difference)
                 faults += found
-    findings = comparison.mismatches + [finding for _, finding in sorted(faults, key=lambda fault: -fault[0])]
-    measured = Measurement("visible difference", MISMATCH if comparison.mismatches else worst, tolerance)
+    findings = []
+    for mismatch in comparison.mismatches:
+        difference = _SLIGHT_MISMATCH if mismatch in comparison.slight_mismatches else MISMATCH
+        worst = max(worst, difference)
+        if difference > tolerance:
+            findings.append(mismatch)
+    findings += [finding for _, finding in sorted(faults, key=lambda fault: -fault[0])]
+    measured = Measurement("visible difference", worst, tolerance)
     judge(
         f"{comparison.actual.name} differs from {comparison.reference.name}: {measured}",
         [measured],
@@ -62,12 +70,13 @@ def assert_similar(
 
 
 def _compare(pair: Pair, tolerance: float) -> tuple[float, list[tuple[float, Finding]]]:
-    seen = {each: difference_by_cell(*pair.on(each), pair.rows, tolerance) for each in pair.backdrops}
-    scores = reduce(np.maximum, seen.values())
+    pictures = [pair.on(each) for each in pair.backdrops[: 1 if pair.is_equally_transparent else None]]
+    seen = [difference_by_cell(*each, pair.rows, tolerance) for each in pictures]
+    scores = reduce(np.maximum, seen)
     worst = float(scores.max())
     if worst <= tolerance:
         return worst, []
-    actual, reference = pair.on(max(seen, key=lambda backdrop: seen[backdrop].max()))
+    actual, reference = pictures[int(np.argmax([each.max() for each in seen]))]
     places = clusters(scores > np.float64(tolerance / 2), gap=3)
     faults: list[tuple[float, Finding]] = []
     for value, cells in sorted(
@@ -79,7 +88,7 @@ def _compare(pair: Pair, tolerance: float) -> tuple[float, list[tuple[float, Fin
         what = "changed"
         if len(faults) < _EXPLAINED:
             what = explain(actual, reference, place, pair.view.document, is_visible=value > 1)
-        faults.append((value, pair.view.finding(f"{what} (difference {value:.3g})", place)))
+        faults.append((value, pair.finding(f"{what} (difference {value:.3g})", place)))
     return worst, faults
 
 

@@ -45,7 +45,7 @@ def ssim(
 ) -> float:
     """The score that scikit-image gives on RGB at its defaults; of several pages, the lowest."""
     with comparing(actual, reference, Selection(region, ignore, page)) as comparison:
-        values = [_score(pair).value for pair in comparison.pairs()]
+        values = [_score(pair, bool(comparison.mismatches)).value for pair in comparison.pairs()]
     if comparison.mismatches:
         raise CannotMeasure(f"{_names(comparison)} has no SSIM: {comparison.mismatches[0].message}.")
     return min(values)
@@ -68,11 +68,11 @@ def assert_ssim(
     faults: list[tuple[float, Finding]] = []
     with comparing(actual, reference, Selection(region, ignore, page)) as comparison:
         for pair in comparison.pairs():
-            score = _score(pair)
+            score = _score(pair, bool(comparison.mismatches))
             lowest = min(lowest, score.value)
             if score.value < at_least:
                 faults += [
-                    (loss, pair.view.finding(f"lowers SSIM by {loss:.2g}", at)) for loss, at in score.losses
+                    (loss, pair.finding(f"lowers SSIM by {loss:.2g}", at)) for loss, at in score.losses
                 ]
     findings = comparison.mismatches + [finding for _, finding in sorted(faults, key=lambda fault: -fault[0])]
     measured = Measurement("SSIM", -1.0 if comparison.mismatches else lowest, float(at_least), "at_least")
@@ -88,11 +88,11 @@ def _names(comparison: Comparison) -> str:
     return f"{comparison.actual.name} against {comparison.reference.name}"
 
 
-def _score(pair: Pair) -> _Score:
+def _score(pair: Pair, is_resized: bool) -> _Score:
     counted = pair.view.counted()[: pair.actual.height, : pair.actual.width]
     windows = np.count_nonzero(counted[_RADIUS:-_RADIUS, _RADIUS:-_RADIUS])
     if not windows:
-        if pair.actual.size != pair.view.area.size:
+        if is_resized:
             return _Score()
         raise CannotMeasure(
             f"SSIM needs at least 7x7 pixels, and less is selected of {pair.view.document.name}."

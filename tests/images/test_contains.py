@@ -43,8 +43,12 @@ def test_rendering_noise_does_not_hide_it(actual):
     assert_contains(actual, page().crop((16, 112, 104, 146)))
 
 
-def test_a_missing_part_fails_with_a_finding_over_the_place_where_it_belonged():
-    assert touches(failure(assert_contains, page(icon=0), icon()).findings[0], 277, 125)
+def test_a_missing_part_is_named_and_has_a_box_only_within_a_region(tmp_path):
+    icon().save(tmp_path / "icon.png")
+    [finding] = failure(assert_contains, page(icon=0), tmp_path / "icon.png").findings
+    assert (finding.part, finding.box) == (str(tmp_path / "icon.png"), None)
+    [finding] = failure(assert_contains, page(icon=0), icon(), region=(240, 100, 80, 60)).findings
+    assert touches(finding, 277, 125)
 
 
 def test_a_recoloured_resized_or_reworded_part_is_not_there():

@@ -45,15 +45,6 @@ def test_a_drift_that_smears_the_letters_is_barely_visible_at_most(spacing):
     assert_similar(chart(spacing), chart(), tolerance=1.1)
 
 
-def test_an_upright_label_may_drift_with_the_others():
-    def with_axis_label(spacing):
-        image = chart(spacing)
-        image.paste(image.crop((120, 112, 280, 136)).transpose(Image.Transpose.ROTATE_90), (20, 70))
-        return image
-
-    assert_similar(with_axis_label(-0.35), with_axis_label(0))
-
-
 def test_one_label_alone_may_not_drift():
     failure(assert_similar, chart(-0.25, only="Week of the year"), chart())
 

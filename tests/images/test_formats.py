@@ -206,7 +206,7 @@ def test_a_file_replaced_by_one_of_the_same_size_and_time_is_read_again(tmp_path
 
 def test_identical_files_are_decoded_once(monkeypatch):
     decoded = []
-    monkeypatch.setattr(raster, "as_seen", lambda image: decoded.append(image) or image)
+    monkeypatch.setattr(raster, "as_seen", lambda image, _: decoded.append(image) or image)
     stored = encoded(speckled(seed=77), "BMP")
     for _ in range(3):
         same(stored, stored)

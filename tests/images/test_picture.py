@@ -43,6 +43,19 @@ def test_a_speck_on_a_very_tall_page_is_enlarged_and_the_picture_stays_small():
     assert count(sheet, "blue") >= 36
 
 
+def test_a_change_of_size_alone_is_drawn_with_no_box():
+    sheet = failure(images.assert_similar, Image.new("RGB", (3000, 1)), Image.new("RGB", (1, 3000))).draw()
+    assert sheet.width <= WIDTH
+    assert count(sheet, "#1c2128")
+
+
+def test_a_missing_part_is_shown_and_the_page_is_not_boxed(tmp_path):
+    marked((9, 9, 20, 20), "lime").save(tmp_path / "logo.png")
+    failed = failure(images.assert_contains, page(), tmp_path / "logo.png")
+    for sheet in (failed.draw(), picture(page(), None, failed.findings)):
+        assert (count(sheet, "lime"), count(sheet, "#e5007d")) == (400, 0)
+
+
 def test_of_a_pdf_only_the_pages_with_findings_are_shown():
     deck = pdf(*"abcdef")
     assert picture(deck, deck, [Finding("here", page=6)]).height < picture(deck, deck).height / 3
@@ -54,9 +67,7 @@ def test_of_a_pdf_only_the_pages_with_findings_are_shown():
         (images.assert_similar, pdf("a"), pdf("a", "b")),
         (images.assert_similar, pdf("a", "b"), pdf("a")),
         (images.assert_similar, marked((0, 0, 1, 1), size=(1, 1)), page()),
-        (images.assert_similar, marked((0, 0, 1, 1), size=(3000, 1)), marked((0, 0, 1, 1), size=(1, 3000))),
         (images.assert_ssim, page(paper="grey"), page()),
-        (images.assert_contains, page(), marked((9, 9, 20, 20))),
         (images.assert_margins, page(), 30),
         (images.assert_contrast, page(ink="#ccc")),
     ],

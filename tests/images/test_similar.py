@@ -1,4 +1,5 @@
 import itertools
+import re
 import subprocess
 import sys
 
@@ -133,6 +134,25 @@ def test_a_fault_is_not_put_down_to_a_move_of_one_pixel_that_would_pass():
     assert "moved 1 px down" in str(failure(assert_similar, page(nudge=(0, 1)), page(), tolerance=0))
 
 
+@pytest.mark.parametrize("change", ["thicker", "shifted sideways"])
+def test_diagonal_lines_have_not_moved_along_themselves(change):
+    def hatched(width, x):
+        image = Image.new("RGB", (1200, 1200), "white")
+        for left in range(-1600, 1200, 280):
+            ImageDraw.Draw(image).line((left + x, 0, left + x + 1560, 1200), "black", width)
+        return image.reduce(4)
+
+    actual = hatched(10, 0) if change == "thicker" else hatched(4, 18)
+    for finding in failure(assert_similar, actual, hatched(4, 0)).findings:
+        steps = [int(each) for each in re.findall(r"(\d+) px", finding.message)]
+        assert "moved" not in finding.message or (change != "thicker" and sum(steps) <= 5)
+
+
+@pytest.mark.parametrize(("before", "after"), [("105", "110"), ("0.0375", "10.03"), ("3,142", "13,142.5")])
+def test_other_text_that_shares_a_letter_has_not_moved(before, after):
+    assert "moved" not in str(failure(assert_similar, page(after), page(before)))
+
+
 def test_a_new_thing_is_called_added():
     assert ": added" in str(failure(assert_similar, page(), page(icon=0)))
 
@@ -182,11 +202,16 @@ def test_a_defect_is_caught_wherever_it_falls_on_the_grid(x, y, defect):
     failure(assert_similar, *(ImageChops.offset(each, x, y) for each in (page(**DEFECTS[defect]), page())))
 
 
-def test_another_size_fails_at_any_tolerance_and_the_rest_is_still_compared():
-    findings = failure(assert_similar, page(icon=0).crop((0, 0, 320, 150)), page()).findings
-    assert findings[0].message == "at 0,150,320,10: resized from 320x160 px to 320x150 px"
-    assert touches(findings[1], 277, 125)
-    failure(assert_similar, page().crop((0, 0, 319, 160)), page(), tolerance=99)
+@given(st.sampled_from(list(DEFECTS)), st.sampled_from(list(NOISES)), st.booleans())
+def test_the_order_of_the_pictures_does_not_matter(defect, noise, is_faulty):
+    one, other = NOISES[noise](**(DEFECTS[defect] if is_faulty else {})), page()
+    assert measured(assert_similar, one, other) == measured(assert_similar, other, one)
+
+
+def test_a_finding_that_covers_the_picture_says_so():
+    assert failure(assert_similar, page(paper="grey"), page()).findings[0].everywhere
+    assert not failure(assert_similar, page(icon=0), page()).findings[0].everywhere
+    assert not failure(assert_similar, page(paper="grey"), page(), region=(0, 0, 9, 9)).findings[0].everywhere
 
 
 @pytest.mark.parametrize("tolerance", [-1, 100, float("nan"), "1", None])

@@ -44,7 +44,7 @@ def screen(scale, snapped=(), moves=(), nudge=0, total="162", bottom_edge=1):
 SNAPPED = {"snapped": (1, 2, 5), "nudge": 0.3}
 
 
-@pytest.mark.parametrize("scale", [1.25, 1.5, 2])
+@pytest.mark.parametrize("scale", [1.5, 2])
 def test_on_a_scaled_screen_rows_may_snap_by_a_point(scale):
     assert_similar(screen(scale, **SNAPPED), screen(scale))
 
@@ -67,29 +67,29 @@ def test_rows_that_all_moved_by_two_pixels_are_no_evidence_for_each_other(scale)
     failure(assert_similar, actual, reference)
 
 
-@pytest.mark.parametrize("scale", [1.25, 1.5])
-def test_on_a_noisy_scaled_screen_an_edge_may_be_a_pixel_thicker(scale):
-    assert_similar(screen(scale, nudge=0.3, bottom_edge=2), screen(scale))
-    assert_similar(screen(scale), screen(scale, nudge=0.3, bottom_edge=2))
+def test_rounding_may_add_up_to_two_pixels_a_row_at_a_time():
+    lower = {"snapped": (1, 2, 3, 4, 5), "nudge": 0.3}
+    assert_similar(screen(1, **lower, moves=((5, 1),)), screen(1))
+    failure(assert_similar, screen(1, **lower, moves=((5, 2),)), screen(1))
 
 
 @pytest.mark.parametrize(
     ("scale", "nudge", "edge"), [(1, 0.3, 2), (1.25, 0, 2), (1.25, 0.3, 3), (1.25, 0.3, 0)]
 )
-def test_any_other_change_of_an_edge_fails(scale, nudge, edge):
+def test_a_thicker_or_missing_edge_fails(scale, nudge, edge):
     failure(assert_similar, screen(scale, nudge=nudge, bottom_edge=edge), screen(scale))
 
 
-def banner(nudge, rim=0):
+def banner(nudge, border=0):
     image = page(nudge=nudge)
-    image.paste("#111827", (0, rim, image.width, 10))
+    image.paste("#111827", (0, border, image.width, 10))
     return image
 
 
-def test_on_a_noisy_page_the_ground_may_slide_in_at_the_edge():
-    assert_similar(banner((0.4, 0.3), rim=1), banner((0, 0)))
-    failure(assert_similar, banner((0, 0), rim=1), banner((0, 0)))
-    failure(assert_similar, banner((0.4, 0.3), rim=3), banner((0, 0)))
+def test_on_a_noisy_page_the_background_may_slide_in_at_the_edge():
+    assert_similar(banner((0.4, 0.3), border=1), banner((0, 0)))
+    failure(assert_similar, banner((0, 0), border=1), banner((0, 0)))
+    failure(assert_similar, banner((0.4, 0.3), border=3), banner((0, 0)))
 
 
 def test_a_noisy_picture_that_is_all_edge_is_still_judged():

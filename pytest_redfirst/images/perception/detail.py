@@ -19,9 +19,9 @@ from numpy.typing import NDArray
 
 from .grid import CELL, Grid, Lightness, Marks, around, pooled, slope, smoothed
 
-_TRIFLE = 8
+_FAINT = 8
 """Changes of lightness up to this are left to `colour`."""
-DIM = 32
+_DIM = 32
 """Added to the contrast, since a faint thing is harder to see change."""
 _BATCH = 4096
 
@@ -37,10 +37,10 @@ _ALL_INK = 0.5
 class Detail:
     """Aligns each differing cell of two lightness planes, and measures the residual."""
 
-    def __init__(self, new: Lightness, old: Lightness) -> None:
-        self.differing = _differing(new, old)
-        self._cells = np.flatnonzero(self.differing)
-        rows, columns = np.divmod(self._cells, self.differing.shape[1])
+    def __init__(self, new: Lightness, old: Lightness, differing: Marks) -> None:
+        self._differing = differing
+        self._cells = np.flatnonzero(self._differing)
+        rows, columns = np.divmod(self._cells, self._differing.shape[1])
         patches = [sliding_window_view(each, (CELL + 2, CELL + 2))[::CELL, ::CELL] for each in (new, old)]
         batches = [
             _sums(*(each[rows[start : start + _BATCH], columns[start : start + _BATCH]] for each in patches))
@@ -52,19 +52,17 @@ class Detail:
 
     def shape(self) -> Grid:
         """How much is left over in about the space of a small letter."""
-        relative = self._energy / (self._at(self.contrast) + DIM) ** 2
+        relative = self._energy / (self._at(self.contrast) + _DIM) ** 2
         return np.sqrt(around(self._grid(relative), 2, 2)) / np.float32(_SHAPE)
 
-    def ink(self, colourfulness: Grid, excused: Marks | None) -> Grid:
+    def ink(self, colourfulness: Grid) -> Grid:
         """How much ink was gained or lost along a line, as a share of what is there. Noise only moves it."""
         s = self._sum
         # JPEG's ripples reach two cells from a strong edge, and do not cancel where white or black cuts them.
         strong = self._at(around(self.contrast, 3, 3, np.maximum))
-        counted = (s["lesser contrast"] > _TRIFLE / 2) | (5 * s["contrast"] > strong)
-        if excused is not None:
-            counted &= ~excused.take(self._cells)
+        counted = (s["lesser contrast"] > _FAINT / 2) | (5 * s["contrast"] > strong)
         # It also disturbs the lightness wherever colours meet.
-        weight = counted / (self._at(self.contrast) + self._at(colourfulness) / 2 + DIM)
+        weight = counted / (self._at(self.contrast) + self._at(colourfulness) / 2 + _DIM)
         aligned, gain, x, y, across, down = (
             self._grid(each * weight) for each in (self._ink, s["d"], s["x"], s["y"], s["|x|"], s["|y|"])
         )
@@ -74,14 +72,14 @@ class Detail:
                 np.abs(around(each, *window)) for each in (aligned, gain, step)
             )
             shares.append(np.minimum(after_aligning, in_place - by_moving) / (around(edges, *window) + 16))
-        return np.asarray(np.maximum(*shares).clip(0, _ALL_INK) * self.differing / np.float32(_INK))
+        return np.asarray(np.maximum(*shares).clip(0, _ALL_INK) * self._differing / np.float32(_INK))
 
     def speck(self) -> Grid:
         """How far some pixel lies outside all that the other picture has near it."""
         return self._grid(self._sum["speck"] / np.float32(_SPECK))
 
     def _grid(self, values: Grid) -> Grid:
-        grid = np.zeros(self.differing.shape, np.float32)
+        grid = np.zeros(self._differing.shape, np.float32)
         grid.ravel()[self._cells] = values
         return grid
 
@@ -108,7 +106,7 @@ class Detail:
 
     def _shifts(self, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> tuple[Grid, Grid]:
         """The shift that best explains each window of 2x2 cells, held to a pixel either way."""
-        height, width = self.differing.shape
+        height, width = self._differing.shape
         padded = np.zeros((height + 2, width + 2), np.float32)
         cells = (rows + 1) * (width + 2) + columns + 1
 
@@ -125,12 +123,12 @@ class Detail:
         return u.clip(-1, 1), v.clip(-1, 1)
 
 
-def _differing(new: Lightness, old: Lightness) -> Marks:
-    """The cells in or beside which a pixel changed by more than a trifle."""
+def differing_cells(new: Lightness, old: Lightness) -> Marks:
+    """The cells in or beside which a pixel changed more than faintly."""
     change = np.maximum(new, old)
     change -= np.minimum(new, old)
     in_rows = np.maximum.reduce([change[row : row + len(change) - 2 : CELL] for row in range(CELL + 2)])
-    beside = pooled(in_rows > _TRIFLE, 1, 3, np.logical_or)
+    beside = pooled(in_rows > _FAINT, 1, 3, np.logical_or)
     # The four booleans of a cell, read as one number.
     return np.asarray(beside.view(np.uint32) != 0)
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 CELL = 4
 
@@ -22,23 +21,6 @@ _Number = TypeVar("_Number", bound=np.generic)
 def cells_in(size: tuple[int, int]) -> tuple[int, int]:
     """The shape of the grid over a picture of this width and height."""
     return -(-size[1] // CELL), -(-size[0] // CELL)
-
-
-def on_grid(cells: Marks, values: ArrayLike) -> Grid:
-    """A value for each marked cell, row by row, and 0 for the others."""
-    grid = np.zeros(cells.shape, np.float32)
-    grid[cells] = values
-    return grid
-
-
-def patches(
-    pixels: NDArray[_Number], tops: Indices, lefts: Indices, size: int, border: int = 0
-) -> NDArray[_Number]:
-    """Squares and their borders, numbered along the third axis. The edge is repeated for two cells."""
-    side, spare = size + 2 * border, size + 2 * border + 2 * CELL
-    padded = np.pad(pixels, [(spare, spare)] * 2 + [(0, 0)] * (pixels.ndim - 2), "edge")
-    squares = sliding_window_view(padded, (side, side), (0, 1))[tops + spare - border, lefts + spare - border]
-    return np.ascontiguousarray(np.moveaxis(squares, (-2, -1), (0, 1)))
 
 
 def smoothed(values: NDArray[_Number], axis: int) -> NDArray[_Number]:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from . import density
+from ..selection import Rect
 from .grid import CELL, Lightness, cells_in
 
 _Number = TypeVar("_Number", bound=np.generic)
@@ -22,7 +21,9 @@ class Planes:
 
     lightness: Lightness
     means: NDArray[np.int16]
-    """Of lightness, redness and blueness."""
+    """Of lightness, redness and blueness in each cell."""
+    size: tuple[int, int]
+    """The width and height of the picture itself."""
 
     @classmethod
     def of(cls, image: Image.Image) -> Planes:
@@ -32,33 +33,45 @@ class Planes:
         for plane, source in zip(means, (small.convert("L"), *map(small.getchannel, "RB")), strict=True):
             _fill(plane, source)
         means[1:] -= means[0]
-        return cls(
-            _fill(np.empty((rows * CELL + 2, columns * CELL + 2), np.uint8), image.convert("L")), means
-        )
+        lightness = _fill(np.empty((rows * CELL + 2, columns * CELL + 2), np.uint8), image.convert("L"))
+        return cls(lightness, means, image.size)
 
     @property
     def unpadded(self) -> Lightness:
         return self.lightness[1:-1, 1:-1]
 
-    @cached_property
-    def scale(self) -> float:
-        return density.scale_of(self.unpadded)
+    def within(self, cells: Rect) -> Planes:
+        """A view of these cells, and of what lies just around them."""
+        left, top, right, bottom = cells
+        lightness = self.lightness[top * CELL : bottom * CELL + 2, left * CELL : right * CELL + 2]
+        return Planes(lightness, self.means[:, top : bottom + 2, left : right + 2], cells.times(CELL).size)
 
-    def rows(self, top: int, bottom: int) -> Planes:
-        """From the top of a cell to the end of the cell that holds the last row."""
-        cells = -(-bottom // CELL)
-        return Planes(self.lightness[top : cells * CELL + 2], self.means[:, top // CELL : cells + 2])
+    def copy(self) -> Planes:
+        return Planes(self.lightness.copy(), self.means.copy(), self.size)
 
-    def confine_changes(self, old: Planes, size: tuple[int, int]) -> None:
+    def confine_changes(self, other: Planes) -> None:
         """Undo the repeating of a change beyond the edge, which would count it more than once."""
-        for axis, length in ((-1, size[0]), (-2, size[1])):
-            lightness, old_lightness = (each.lightness.swapaxes(0, axis) for each in (self, old))
-            lightness[0], lightness[length + 1 :] = old_lightness[0], old_lightness[length + 1 :]
-            # A picture narrower than the colour blur needs the repeats to be judged at all.
+        for axis, length in zip((-1, -2), self.size, strict=True):
+            mine, theirs = (each.lightness.swapaxes(0, axis) for each in (self, other))
+            for beyond, edge, inner in ((np.s_[:1], 1, 2), (np.s_[length + 1 :], length, length - 1)):
+                # Both go on as the one that is flatter there, so that a new line at the edge is no move.
+                my_step, their_step = (abs(each[edge] - each[inner].astype(int)) for each in (mine, theirs))
+                mine[beyond] = theirs[beyond] = np.where(my_step < their_step, mine[edge], theirs[edge])
+            # A picture narrower than the blur of the colours needs the repeats to be judged at all.
             if length >= 3 * CELL:
-                means, old_means = (each.means.swapaxes(0, axis) for each in (self, old))
-                means[0], means[-1] = old_means[0], old_means[-1]
-                means[-2] = old_means[-2] + (means[-2] - old_means[-2]) * (length % CELL or CELL) // CELL
+                means, others = (each.means.swapaxes(0, axis) for each in (self, other))
+                means[0], means[-1] = others[0], others[-1]
+                means[-2] = others[-2] + (means[-2] - others[-2]) * (length % CELL or CELL) // CELL
+
+    def with_border_of(self, other: Planes) -> Planes:
+        """A copy whose outermost pixels are the other's, and with them the colour of the outermost cells."""
+        copy = self.copy()
+        for axis, length in zip((-1, -2), self.size, strict=True):
+            mine, theirs = (each.lightness.swapaxes(0, axis) for each in (copy, other))
+            mine[:2], mine[length:] = theirs[:2], theirs[length:]
+            means, others = (each.means.swapaxes(0, axis) for each in (copy, other))
+            means[:2], means[-2:] = others[:2], others[-2:]
+        return copy
 
 
 def _fill(plane: NDArray[_Number], image: Image.Image) -> NDArray[_Number]:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps
 
+from . import cicp
 from .document import check_size
 
 if TYPE_CHECKING:
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
 _PROFILE_MODES = {b"RGB ": "RGB", b"GRAY": "L", b"CMYK": "CMYK"}
 
 
-def as_seen(image: Image.Image) -> Image.Image:
-    """RGB, or RGBA if some pixel is transparent. May be `image` itself."""
+def as_seen(image: Image.Image, code_points: bytes | None = None) -> Image.Image:
+    """RGB, or RGBA if some pixel is transparent. May be `image` itself. `code_points` is a PNG's cICP."""
     image.load()
     profile = image.info.get("icc_profile")
     if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
@@ -31,7 +32,9 @@ def as_seen(image: Image.Image) -> Image.Image:
     if image.has_transparency_data:
         image = _converted(image, "LA" if image.mode == "La" else "RGBA")
         alpha = image.getchannel("A")
-    if profile:
+    if code_points:
+        image = cicp.in_srgb(_converted(image, "RGB"), code_points)
+    elif profile:
         image = _in_srgb(image, profile)
     if alpha is None or np.asarray(alpha).min() == 255:
         return _converted(image, "RGB")

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import io
 import math
 import re
 from contextlib import closing
 
 import pypdfium2 as pdfium
 from PIL import Image
-from zlib_ng import zlib_ng
 
-from .document import MAX_BYTES, Document, check_size, decoder_lock, decoding
+from .document import Document, check_size, decoder_lock, decoding
+from .streams import checked_object_streams
 
-_DEFLATED = re.compile(rb"/Filter\s*\[?\s*/FlateDecode(?:(?!endobj).){0,2000}?>>\s*stream\r?\n", re.DOTALL)
+_USER_UNIT = re.compile(rb"/UserUnit\s*([\d.]+)(\s+0\s+R)?")
 
 
 class Pdf(Document):
@@ -25,28 +26,34 @@ class Pdf(Document):
     def __init__(self, name: str, data: bytes) -> None:
         if b"%%EOF" not in data.rstrip(b"\0")[-1024:]:
             raise EOFError("the PDF has no end mark")
-        self._pdf = _load(data)
+        self.pdfium = self._pdf = _load(data)
         try:
-            self._pdf.init_forms()
-            super().__init__(name, len(self._pdf), data)
+            self.pdfium.init_forms()
+            super().__init__(name, len(self.pdfium), data)
+            is_encrypted = pdfium.raw.FPDF_GetSecurityHandlerRevision(self.pdfium) != -1
+            may_have_units = is_encrypted or b"/UserUnit" in data
+            if not is_encrypted:
+                may_have_units |= any(b"/UserUnit" in objects for objects in checked_object_streams(data))
+            self.user_units = [
+                _user_unit(self.pdfium, index) if may_have_units else 1 for index in range(self.count)
+            ]
+            """For each page, the points in one of the units that PDFium gives."""
             for index in range(self.count):
                 check_size(*self._pixels(index))
-            if pdfium.raw.FPDF_GetSecurityHandlerRevision(self._pdf) == -1:
-                _check_streams(data)
         except BaseException:
             self.close()
             raise
 
     def _decode(self, index: int) -> Image.Image:
-        with closing(self._pdf[index]) as page:
-            bitmap = page.render(scale=self.scale, rev_byteorder=True)
+        with closing(self.pdfium[index]) as page:
+            bitmap = page.render(scale=self.scale * self.user_units[index], rev_byteorder=True)
             image: Image.Image = bitmap.to_pil().convert("RGB")
             bitmap.close()
             return image
 
     def text_boxes(self, number: int) -> list[tuple[int, int, int, int]]:
         boxes = []
-        with decoding(self.name), closing(self._pdf[number - 1]) as page:
+        with decoding(self.name), closing(self.pdfium[number - 1]) as page:
             placing = pdfium.PdfPosConv(page, (0, 0, *self._pixels(number - 1), 0))
             text = page.get_textpage()
             for index in range(text.count_rects()):
@@ -56,13 +63,18 @@ class Pdf(Document):
                     boxes.append((min(xs), min(ys), max(xs), max(ys)))
         return boxes
 
+    def size(self, number: int) -> tuple[float, float]:
+        """The width and height of a page in points."""
+        width, height = self.pdfium.get_page_size(number - 1)
+        return width * self.user_units[number - 1], height * self.user_units[number - 1]
+
     def _pixels(self, index: int) -> tuple[int, int]:
-        width, height = self._pdf.get_page_size(index)
+        width, height = self.size(index + 1)
         return math.ceil(width * self.scale), math.ceil(height * self.scale)
 
     def close(self) -> None:
         with decoder_lock:
-            self._pdf.close()
+            self.pdfium.close()
 
 
 def _load(data: bytes) -> pdfium.PdfDocument:
@@ -74,12 +86,13 @@ def _load(data: bytes) -> pdfium.PdfDocument:
         raise
 
 
-def _check_streams(data: bytes) -> None:
-    """PDFium draws what it can of a damaged stream and says nothing; the gaps would pass for a defect."""
-    for found in _DEFLATED.finditer(data):
-        stream = data[found.end() : data.find(b"endstream", found.end())].strip(b"\r\n")
-        inflater, size = zlib_ng.decompressobj(), 0
-        for start in range(0, len(stream), 2**14):
-            size += len(inflater.decompress(stream[start : start + 2**14]))
-            if size > MAX_BYTES:
-                raise ValueError(f"a part of it unpacks to more than the limit of {MAX_BYTES // 10**6} MB")
+def _user_unit(pdf: pdfium.PdfDocument, index: int) -> float:
+    """PDFium neither applies `/UserUnit` nor tells it, but it writes the key out plainly in a copy."""
+    copy = io.BytesIO()
+    with pdfium.PdfDocument.new() as single:
+        single.import_pages(pdf, [index])
+        single.save(copy)
+    found = _USER_UNIT.search(copy.getvalue())
+    if found and found[2]:
+        found = re.search(rb"\s%s 0 obj\s*([\d.]+)" % found[1], copy.getvalue())
+    return (float(found[1]) if found else 0) or 1

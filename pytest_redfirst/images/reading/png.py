@@ -21,7 +21,8 @@ _FIRST_CHUNK = 8
 _MODES = {b"\x08\x02\0\0\0": "RGB", b"\x08\x06\0\0\0": "RGBA"}
 """By the end of the header: 8 bits a channel, not interlaced."""
 _CHANNELS = {0: 1, 2: 3, 3: 1, 4: 2, 6: 4}
-_CHANGE_NO_PIXEL = {b"IHDR", b"IDAT", b"IEND", b"pHYs", b"sRGB", b"gAMA", b"cHRM", b"sBIT", b"tIME", b"bKGD"}
+_CHANGE_NO_PIXEL = b"IHDR IDAT IEND pHYs sRGB gAMA cHRM sBIT tIME bKGD reDF".split()
+"""The last is the geometry in a capture of `layout`."""
 
 
 def changed_bands(data: bytes, known_data: bytes, known: Image.Image) -> dict[int, Image.Image] | None:
@@ -51,6 +52,12 @@ def changed_bands(data: bytes, known_data: bytes, known: Image.Image) -> dict[in
             return None
         bands[top] = band
     return bands
+
+
+def code_points(data: bytes) -> bytes | None:
+    """The content of the PNG's `cICP` chunk, which comes before its pixels."""
+    kind, content = next(chunk for chunk in _chunks(data) if chunk[0] in (b"cICP", b"IDAT", b"IEND"))
+    return content if kind == b"cICP" else None
 
 
 def check_rows(data: bytes) -> None:
