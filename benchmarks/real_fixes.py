@@ -53,17 +53,22 @@ class Checkout:
         self.git("clean", "-qfdx")
         (self.root / "pytest.ini").write_bytes(b"[pytest]\nredfirst_corpus = corpus\n")
 
-    def python(self, *arguments: str) -> str:
+    def python(self, *arguments: str, limit: float | None = None) -> str:
         path = {"PYTHONPATH": str((self.root / self.package).parent), "PYTHONDONTWRITEBYTECODE": "1"}
         path |= {"PYTEST_ADDOPTS": self._options}
-        command = [sys.executable, "-m", *arguments]
-        done = subprocess.run(command, cwd=self.root, env=os.environ | path, capture_output=True, check=False)
+        command, env = [sys.executable, "-m", *arguments], os.environ | path
+        try:
+            done = subprocess.run(
+                command, cwd=self.root, env=env, capture_output=True, check=False, timeout=limit
+            )
+        except subprocess.TimeoutExpired:
+            return ""
         return done.stdout.decode(errors="replace")
 
     def outcomes(self, file: str) -> dict[str, set[str]]:
-        """The test functions that passed and those that failed, by plain pytest."""
+        """The test functions that passed and those that failed, by plain pytest. A hang gives neither."""
         found: dict[str, set[str]] = {"PASSED": set(), "FAILED": set()}
-        output = self.python("pytest", "-q", "--tb=no", "-rpf", file)
+        output = self.python("pytest", "-q", "--tb=no", "-rpf", file, limit=45)
         for outcome, name in re.findall(r"^(PASSED|FAILED) \S+?::([\w:]+)", output, re.MULTILINE):
             found[outcome].add(name)
         return {"passed": found["PASSED"] - found["FAILED"], "failed": found["FAILED"]}
