@@ -7,6 +7,7 @@ import dataclasses
 import os
 import re
 import tempfile
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
@@ -22,6 +23,7 @@ from ..corpus.records import Artifact, Defect, Role
 from ..corpus.sources import Changes
 from ..corpus.suite import Suite
 from ..errors import CorpusError
+from ..text import counted
 from .project import say
 
 MOST_FILES = 5000
@@ -36,6 +38,8 @@ _TESTS_STAY = "Today's tests are what must fail on the old code, so they are nev
 
 
 class OldCode(NamedTuple):
+    """The code that a command is about to record."""
+
     changes: Changes
     left_out: list[str]
     """Files that were in reach, but belong to the tests."""
@@ -114,14 +118,18 @@ def pin_todays(corpus: Corpus, defect: Defect, artifacts: Sequence[Artifact], re
     wanted = {each: _todays(corpus, each) for each in rejected if replace is not None or not each.fix}
     for artifact, now in wanted.items():
         _pin(corpus, artifact, now, replace)
-        say(f"Pinned today's {', '.join(code.moved(artifact, name) for name in now)} for {artifact.name}.")
+        say(f"Pinned today's files for {artifact.name}: {difference(_as_recorded(corpus, artifact), now)}.")
     if not wanted:
         say(f"The rejected code of {defect.name} already has its counterpart.")
 
 
+def _as_recorded(corpus: Corpus, artifact: Artifact) -> Changes:
+    return code.changes(dataclasses.replace(artifact, moved=()), corpus.root)
+
+
 def _todays(corpus: Corpus, artifact: Artifact) -> Changes:
     """Today's version of the artifact's files, under the names that it was recorded with."""
-    old = code.changes(dataclasses.replace(artifact, moved=()), corpus.root)
+    old = _as_recorded(corpus, artifact)
     now = {name: sources.today(corpus.root, code.moved(artifact, name)) for name in old}
     if code.are_alike(now, old):
         raise CorpusError(f"Today's code is that of {artifact.name}. Make the fix first.")
@@ -147,6 +155,16 @@ def follow_move(corpus: Corpus, artifacts: Sequence[Artifact], old_path: str, ne
         if artifact.moved[-1:] != ((old, new),):
             writing.move(corpus, artifact, old, new)
         say(f"In {artifact.name}, {old} now stands for {new}.")
+
+
+def difference(old: Changes, fixed: Changes) -> str:
+    """How large a fix is, so that the user sees it if a counterpart holds much more than that."""
+    files = [name for name in old if old[name] != fixed[name]]
+    added = removed = 0
+    for name in files:
+        before, after = (Counter((each[name] or b"").splitlines()) for each in (old, fixed))
+        added, removed = added + (after - before).total(), removed + (before - after).total()
+    return f"{counted(added, 'line')} added and {removed:,} removed, in {counted(len(files), 'file')}"
 
 
 def _pin(corpus: Corpus, artifact: Artifact, fixed: Changes, replace: str | None = None) -> None:

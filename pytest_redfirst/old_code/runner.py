@@ -13,11 +13,13 @@ from ..corpus import code, patches
 from ..corpus.reading import Corpus
 from ..corpus.records import Artifact
 from ..corpus.sources import Changes, today
-from ..errors import CorpusError, RedfirstError
+from ..errors import CorpusError
+from ..git import GitError
 from ..progress import Progress
 from ..runner.collect.gates import Case, MarkerGate
 from ..runner.execute.trials import TrialRunner
 from ..sandbox import SandboxError, limits
+from ..sandbox.scratch import explained_failures
 from ..verdicts.old_code import Evidence, Setting, can_vouch, has_failed, judged
 from ..verdicts.results import Trial, error_trial
 from .children import Batch, Children, Job
@@ -169,8 +171,10 @@ class CodeRunner:
     def _batch(self, artifact: Artifact, jobs: list[Job]) -> Batch | None:
         """A child for those of the jobs that can be run on the artifact."""
         try:
-            changes = self._read(artifact).old
-        except (RedfirstError, OSError) as error:
+            # A patch is applied in the temporary folder.
+            with explained_failures():
+                changes = self._read(artifact).old
+        except (CorpusError, GitError) as error:
             is_patch = isinstance(error, patches.DoesNotApply)
             self._children.fail(artifact.path, jobs, "The patch no longer applies: " * is_patch + str(error))
             return None

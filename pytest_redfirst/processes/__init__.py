@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 _MOST_OUTPUT = 64 << 20
 
 
-class Family(subprocess.Popen[bytes]):
+class ProcessTree(subprocess.Popen[bytes]):
     """A process and all that it starts. They end together, at the latest when a `with` block does."""
 
     def __init__(self, command: str | Sequence[str], *, has_terminal: bool = False, **options: Any) -> None:
@@ -52,7 +52,7 @@ class Family(subprocess.Popen[bytes]):
 
 
 def end_group(pid: int) -> None:
-    """End another process's Family. Windows needs no help: there it ends with its owner."""
+    """End another process's ProcessTree. Windows needs no help: there it ends with its owner."""
     if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(pid, signal.SIGKILL)
@@ -63,6 +63,8 @@ class Overran(Exception):
 
 
 class Finished(NamedTuple):
+    """A command's exit code, and what it printed."""
+
     code: int
     output: bytes
     errors: bytes
@@ -78,7 +80,9 @@ def run_bounded(line: str, cwd: Path, env: Mapping[str, str], stdin: bytes, time
     ):
         given.write(stdin)
         given.seek(0)
-        with Family(line, shell=True, cwd=cwd, env=env, stdin=given, stdout=output, stderr=errors) as process:
+        with ProcessTree(
+            line, shell=True, cwd=cwd, env=env, stdin=given, stdout=output, stderr=errors
+        ) as process:
             for seconds in process.watched(every=0.05):
                 if seconds > timeout:
                     raise Overran(f"timed out after {timeout:g} s")

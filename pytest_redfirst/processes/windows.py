@@ -25,6 +25,8 @@ if sys.platform == "win32":
     _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = c_void_p
 
     class _BasicLimits(ctypes.Structure):
+        """Windows' JOBOBJECT_BASIC_LIMIT_INFORMATION."""
+
         _fields_ = (
             ("times", c_int64 * 2),
             ("flags", c_uint32),
@@ -35,9 +37,13 @@ if sys.platform == "win32":
         )
 
     class _Limits(ctypes.Structure):
+        """Windows' JOBOBJECT_EXTENDED_LIMIT_INFORMATION."""
+
         _fields_ = (("basic", _BasicLimits), ("io", c_int64 * 6), ("memory", c_size_t * 4))
 
     class _Accounts(ctypes.Structure):
+        """Windows' JOBOBJECT_BASIC_ACCOUNTING_INFORMATION."""
+
         _fields_ = (("times", c_int64 * 4), ("totals", c_uint32 * 2), ("active", c_int32), ("ended", c_int32))
 
     def _checked(result: int | None) -> int:
@@ -46,6 +52,8 @@ if sys.platform == "win32":
         return result
 
     class Job:
+        """A job object: the processes in it end together, at the latest when their owner does."""
+
         def __init__(self) -> None:
             self._handle = c_void_p(_checked(_kernel.CreateJobObjectW(None, None)))
             limits = _Limits(_BasicLimits(flags=_KILL_ON_CLOSE | _BREAKAWAY_OK))

@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
 from ..corpus.sources import Changes
-from ..processes import Family
+from ..processes import ProcessTree
 from ..verdicts.old_code import Note
 from .channel import MESSAGES, NOTES, OUTPUT, REQUEST, Channel, Location, Message, Received, Request, gist
 from .scratch import SandboxError, Scratch, explained_failures
@@ -93,7 +93,7 @@ class Run(Generic[Request, Message]):
         (self.folder / REQUEST).write_bytes(pickle.dumps((child.plugin, child.request, launch.location)))
         ours = ["-p", f"{__package__}.child", f"--sandbox-folder={self.folder}"]
         with (self.folder / OUTPUT).open("wb") as output:
-            self.process = Family(
+            self.process = ProcessTree(
                 [*launch.python, "-m", "pytest", *ours, *launch.arguments],
                 cwd=launch.folder,
                 env={**(launch.environment or os.environ), _DEPTH: str(depth + 1)},

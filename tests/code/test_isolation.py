@@ -14,7 +14,7 @@ from pytest_redfirst.sandbox import contents as copied
 from pytest_redfirst.sandbox import installs, redirect
 from pytest_redfirst.sandbox.workspace import Workspace
 
-from .shop import BUGGY, commit, flat, gate, needs_links, record, run, write_gates
+from .shop import BUGGY, PATCH, commit, flat, gate, needs_links, record, reject, run, write_gates
 
 
 def contents(folder):
@@ -240,6 +240,7 @@ FULL_DISK = """
 )
 def test_a_full_temporary_folder_is_said_plainly_and_blames_no_artifact(project, module, function, stand_in):
     flat(project)
+    reject(project, "--patch", project.write("bug.patch", PATCH), "--deliberate")
     project.write("conftest.py", FULL_DISK.format(module=module, function=function, stand_in=stand_in))
     result = run(project)
     assert result.verdicts == [("broken", "not-run")] and "is full. Make room there" in result.text

@@ -113,14 +113,14 @@ def test_this_very_plugin_can_be_the_project_while_installed_as_a_wheel(project)
     assert environment.verdicts() == [PROVEN, BLIND]
 
 
-def test_code_imported_before_the_pin_is_a_leak(project):
+def test_code_imported_before_the_redirection_is_a_leak(project):
     environment = Environment(project)
     flat(project)
     environment.install("shop.pth", f"{project.root}\nimport shop.price\n")
     assert environment.verdicts() == [("broken", "not-run")]
 
 
-def test_a_command_started_without_the_pin_is_a_leak_and_not_blindness(project):
+def test_a_command_started_without_the_redirection_is_a_leak_and_not_blindness(project):
     environment = Environment(project)
     flat(project)
     environment.install("shop.pth", f"{project.root}\n")

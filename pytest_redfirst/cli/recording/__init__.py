@@ -150,6 +150,8 @@ def _record(
             )
         added = old_code.record(corpus, defect, role, old, fields, again)
         _list_code(old)
+        if old.fixed and role == "rejected" and not added.artifact.fix:
+            say(f"The fix, stored as its counterpart: {old_code.difference(old.changes, old.fixed)}")
         return added
     if len(paths) > 1:
         raise click.UsageError(
