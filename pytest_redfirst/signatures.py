@@ -25,10 +25,10 @@ PICTURES = {
 HEAD = 1024
 """No signature is looked for beyond this many bytes."""
 
+_ANY = b"|".join(b"(?P<%s>%s)" % (suffix[1:].encode(), start) for suffix, start in (FONTS | PICTURES).items())
+
 
 def suffix_for(data: bytes) -> str:
     """The usual suffix of the font or picture that begins so; otherwise an empty string."""
-    head = data[:HEAD]
-    return next(
-        (suffix for suffix, start in (FONTS | PICTURES).items() if re.match(start, head, re.DOTALL)), ""
-    )
+    found = re.match(_ANY, data[:HEAD], re.DOTALL)
+    return f".{found.lastgroup}" if found else ""

@@ -105,7 +105,7 @@ def describe(corpus: Corpus, artifact: Artifact, other: Path, findings: Sequence
         from ..report.previews.pictures import drawn
 
         if findings and (picture := drawn(artifact.path, findings, other)):
-            path = state.folder(corpus.root) / "pictures" / f"{artifact.name}.png"
+            path = state.folder(corpus.root) / "pictures" / f"{artifact.path.stem}.png"
             path.parent.mkdir(exist_ok=True)
             picture.save(path)
             say(f"Picture: {corpus.relative(path)}")

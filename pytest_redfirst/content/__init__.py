@@ -9,6 +9,7 @@ functions, `parts` and `saved_anew`, and `Content.kind` picks the module.
 from __future__ import annotations
 
 import hashlib
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -61,6 +62,11 @@ class Content:
     def _module(self) -> Kind:
         return cast("Kind", texts if self.kind == "texts" else import_module(f".{self.kind}", __name__))
 
+    @cached_property
+    def _first(self) -> Part:
+        """It tells most files apart, and a candidate is compared with every rejected artifact."""
+        return next(self._module.parts(self.data))
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Content):
             return NotImplemented
@@ -68,7 +74,7 @@ class Content:
             return True
         # Decoders fail in many ways. A file that one of them cannot read is its bytes, and those differ.
         with suppress(Exception):
-            if self.kind and self.kind == other.kind:
+            if self.kind and self.kind == other.kind and self._first.equals(other._first):
                 pairs = zip_longest(self._module.parts(self.data), other._module.parts(other.data))
                 return all(one and two and one.equals(two) for one, two in pairs)
         return False
@@ -97,9 +103,7 @@ def of(path: Path) -> Content | None:
     """None for a folder, and for a file that is too large or cannot be read."""
     try:
         with path.open("rb", buffering=0) as file:
-            is_small = file.seek(0, 2) <= LARGEST
-            file.seek(0)
-            return Content(file.readall()) if is_small else None
+            return Content(file.readall()) if os.fstat(file.fileno()).st_size <= LARGEST else None
     except OSError:
         return None
 

@@ -24,7 +24,7 @@ def decoded(data: bytes) -> str | None:
 
 
 def lines(data: bytes) -> list[str]:
-    return [line.rstrip() for line in (decoded(data) or "").rstrip().split("\n")]
+    return list(map(str.rstrip, (decoded(data) or "").rstrip().split("\n")))
 
 
 def parts(data: bytes) -> Iterator[Part]:

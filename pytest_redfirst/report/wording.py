@@ -97,6 +97,9 @@ def summary(report: Report) -> str:
         line += f"; {counted(len(report['problems']), 'problem')}"
     if report["strict"]:
         line += f"; strict: {'passed' if gates_hold(report) else 'failed'}"
-    if tripped := [each for each in report["defects"] if each["tripped"] and each["asks"]]:
+    tripped = [each for each in report["defects"] if each["tripped"]]
+    if tripped := [
+        d for d in tripped if standing(d, (gate for gate in gates if gate["defect"] == d["name"]))
+    ]:
         line += f"; {counted(len(tripped), 'defect')} tripped"
     return line

@@ -55,7 +55,7 @@ class Dependents:
 
     def _release(self, definitions: Iterable[Definition]) -> None:
         """Tear down those of them that are live, the last first."""
-        with ExitStack() as last_first:
-            for definition in definitions:
-                if definition in self._live:
+        if live := [definition for definition in definitions if definition in self._live]:
+            with ExitStack() as last_first:
+                for definition in live:
                     last_first.callback(internals.finish, definition, self._live[definition][0])

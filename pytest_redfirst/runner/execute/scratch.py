@@ -41,7 +41,7 @@ class Scratch:
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
-        self._emptied: list[Path] = []
+        self._emptied: list[str] = []
         self._references: dict[Path, Path] = {}
 
     @cached_property
@@ -53,14 +53,17 @@ class Scratch:
             self._temporary.cleanup()
 
     def folder(self) -> Path:
+        return Path(self._new_folder())
+
+    def _new_folder(self) -> str:
         """A new name each time, or a cache keyed on the path would answer for the artifact before."""
         try:
-            folder = Path(self._temporary.name, os.urandom(6).hex())
+            folder = f"{self._temporary.name}{os.sep}{os.urandom(6).hex()}"
             try:
                 # Removing a folder costs some file systems a hundred times as much as renaming it.
-                self._emptied.pop().rename(folder)
+                os.rename(self._emptied.pop(), folder)  # noqa: PTH104
             except (IndexError, OSError):
-                folder.mkdir()
+                os.mkdir(folder)  # noqa: PTH102
         except OSError as error:
             raise _unwritable(error) from None
         return folder
@@ -68,7 +71,7 @@ class Scratch:
     def copy(self, source: Path | bytes, suffix: str = "", stem: str = NEUTRAL_NAME) -> Path:
         """A neutral copy that lasts until the run ends, or until `discard`."""
         suffix = suffix if isinstance(source, bytes) else suffix_of(source.name).lower()
-        target = self.folder() / f"{stem}{suffix}"
+        target = Path(f"{self._new_folder()}{os.sep}{stem}{suffix}")
         try:
             if isinstance(source, bytes):
                 target.write_bytes(source)
@@ -79,10 +82,10 @@ class Scratch:
         return target
 
     def discard(self, copy: Path) -> None:
-        folder = copy.parent
+        folder = str(copy).rpartition(os.sep)[0]
         with suppress(OSError):
             copy.unlink()
-            if not any(folder.iterdir()):
+            if not os.listdir(folder):  # noqa: PTH208
                 return self._emptied.append(folder)
         return shutil.rmtree(folder, ignore_errors=True)
 

@@ -74,7 +74,9 @@ class Adapters:
             adapter.after_body(test, recorder)
 
     def during_trial(self, test: pytest.Function, recorder: Observer) -> AbstractContextManager[None]:
-        return _patched(self._concerned(test), lambda each, patch: each.before_trial(test, recorder, patch))
+        if not (concerned := self._concerned(test)):
+            return nullcontext()
+        return _patched(concerned, lambda each, patch: each.before_trial(test, recorder, patch))
 
     def during_real_test(self, test: pytest.Item) -> AbstractContextManager[None]:
         if not isinstance(test, pytest.Function):
