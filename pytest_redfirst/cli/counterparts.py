@@ -97,7 +97,8 @@ def describe(corpus: Corpus, artifact: Artifact, other: Path, findings: Sequence
     say(f"{artifact.name} differs from {corpus.relative(other)}{':' if findings else '.'}")
     for finding in findings[:_MOST_LISTED]:
         place = "all" if finding.everywhere else Place(finding.chars, finding.box, finding.page)
-        say(f"  {clipped(str(place), 40) or '-':<20}  {clipped(one_line(finding.message), 200)}")
+        what = finding.message.removeprefix(f"at {place}: ")
+        say(f"  {clipped(str(place), 40) or '-':<20}  {clipped(one_line(what), 200)}")
     if len(findings) > _MOST_LISTED:
         say(f"  and {len(findings) - _MOST_LISTED} more")
     # Without the picture, which a read-only checkout cannot hold, the list still says where to look.

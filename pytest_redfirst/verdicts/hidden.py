@@ -9,6 +9,10 @@ from ..corpus.records import Artifact
 from .results import ArtifactResult, HiddenCounts, Verdict
 
 DAMAGED = "The hidden corpus is damaged. To see how, run on it as the corpus: -o redfirst_corpus=DIR"
+UNPINNED = (
+    "The hidden examples have no reference of their own, and today's is of another design, so any of them "
+    "would differ from it."
+)
 
 
 class Tally(NamedTuple):
@@ -16,6 +20,7 @@ class Tally(NamedTuple):
 
     counts: HiddenCounts
     errors: int
+    unpinned: bool
     right: list[str]
     """Numbers for the artifacts that were judged rightly, so that those of several gates can be added up."""
 
@@ -34,11 +39,16 @@ class Tally(NamedTuple):
             for each, pair in zip(outcomes, pairs, strict=True)
             if pair in (("rejected", "red"), ("accepted", "green"))
         ]
-        return cls(counts, sum(outcome == "error" for _, outcome in pairs), right)
+        unpinned = any(each["cause"] == "unpinned" for each in outcomes)
+        return cls(counts, sum(outcome == "error" for _, outcome in pairs), unpinned, right)
 
     def verdict(self) -> Verdict:
         counts = self.counts
         advice = "Make the check see the defect itself, and not only the examples that are on record."
+        if self.unpinned:
+            return Verdict(
+                "broken", UNPINNED, "Whoever keeps them pins a reference of their design with them."
+            )
         if self.errors:
             total = counts["rejected"] + counts["accepted"]
             return Verdict(

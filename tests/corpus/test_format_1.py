@@ -57,3 +57,25 @@ def test_gates_are_proven_on_it(project):
     """)
     run = project.pytest("--redfirst-strict", apart=True)
     assert (run.code, [defect["stage"] for defect in run.report["defects"]]) == (0, ["done", "done"])
+
+
+def test_counterparts_places_pictures_and_approvals_are_read():
+    folder = FOLDER.with_name("format_1_counterparts")
+    corpus = Corpus(folder, folder)
+    assert [corpus.defect(name).damage for name in corpus.names()] == [""] * 3
+    clipped = corpus.defect("clipped")
+    again, first = clipped.live("rejected")
+    assert [(pin.stands_for, [*map(str, pin.places)]) for pin in first.pins] == [
+        ("tests/page.png", ["20,16,16,6"])
+    ]
+    assert (len(first.pictures), again.where, [pin.places for pin in again.pins]) == (1, "20,16,16,6", [()])
+    assert [each.retired.approved for each in clipped.outdated] == [True]
+    waiver, validation = clipped.decisions
+    assert (waiver.references[0].old.is_file(), validation.result, len(validation.examples)) == (
+        True,
+        "fail",
+        1,
+    )
+    [rate] = corpus.defect("rate").artifacts
+    assert (code.changes(rate, folder), len(rate.pins)) == ({"src/tax.py": b"RATE = 2\n"}, 1)
+    assert corpus.defect("line-ends").about == "bytes"

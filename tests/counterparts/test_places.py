@@ -124,3 +124,12 @@ def test_replaces_is_refused_while_a_gate_passes_the_artifact(shop):
     refused = shop.do("reject", "caught.png", "--replaces", escaped, "--reason", "Stale")
     assert (refused.exit_code, len(shop.stored("rejected"))) == (1, 2)
     assert "passes" in refused.output
+
+
+def test_hidden_examples_are_compared_with_a_reference_that_is_a_counterpart(shop):
+    shop.regression()
+    shop.project.write("hidden/clipped/rejected/other.png", png(picture(clipped=True, cut=120)))
+    assert shop.project.pytest("--redfirst-hidden=hidden").verdicts == [PROVEN]
+    shop.both(header="red")
+    run = shop.project.pytest("--redfirst-hidden=hidden")
+    assert (run.verdicts, "no reference of their own" in run.text) == ([("broken", "not-run")], True)

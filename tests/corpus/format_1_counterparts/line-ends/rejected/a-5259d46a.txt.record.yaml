@@ -1,0 +1,5 @@
+format: 1
+reason: CRLF
+date: '2027-01-02'
+sha256: 5259d46a49644bf76792231ef7315b5293677c49ddd7e69d95557013e10320d4
+source: a.txt
