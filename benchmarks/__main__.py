@@ -7,7 +7,17 @@ from importlib import import_module
 from pathlib import Path
 
 BENCHMARKS = (
-    *("gates", "shapes", "old_code", "commands", "hooks", "reminder", "html_report", "checkers"),
+    *(
+        "gates",
+        "shapes",
+        "old_code",
+        "commands",
+        "counterparts",
+        "hooks",
+        "reminder",
+        "html_report",
+        "checkers",
+    ),
     *("glyph_speed", "glyph_accuracy", "image_speed", "image_accuracy", "suggest_accuracy"),
 )
 
