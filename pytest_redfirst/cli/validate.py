@@ -24,6 +24,7 @@ from ..report.reviewed import versions_today
 from ..shell import command
 from ..text import counted
 from ..verdicts.coverage import uncaught
+from ..verdicts.hidden import UNPINNED
 from ..verdicts.results import GateResult
 from ..verdicts.stages import Standing, standing
 from ..verdicts.validations import counting_passes, standing_fails
@@ -127,6 +128,8 @@ def _by_hidden_examples(maker: SampleMaker, folder: Path, hidden: Sequence[Artif
     counts = next((each["hidden"] for each in report["defects"] if each["name"] == defect.name), None)
     if not counts or not report["gates"]:
         raise RedfirstError(f"No gate of {defect.name} ran on the hidden examples, so nothing was recorded.")
+    if unpinned := next((gate for gate in report["gates"] if gate["message"] == UNPINNED), None):
+        raise RedfirstError(f"{UNPINNED} Nothing was recorded. {unpinned['advice']}")
     green = standing(defect, report["gates"]).stage in _GREEN
     conclusion = hidden_conclusion(counts, green, sorted(each.sha256 for each in candidates))
     return _record(

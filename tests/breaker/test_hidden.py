@@ -55,5 +55,15 @@ def test_a_build_that_differs_in_each_run_can_be_validated(loop):
     assert validate(loop, {f"{DEFECT}/rejected/secret.txt": "bad secret"}).exit_code == 0
 
 
+def test_examples_that_lack_their_reference_are_no_fail(loop):
+    loop.fixed(accepted=False).project.write("good.txt", "good new")
+    loop.gate('artifact.read_text() == open(reference("good.txt")).read()')
+    assert loop.run("pin").exit_code == 0
+    loop.project.write("good.txt", "good redesign")
+    loop.build("good redesign")
+    done = validate(loop, {f"{DEFECT}/rejected/secret.txt": "bad secret"})
+    assert (done.exit_code, "no reference of their own" in done.output, loop.results()) == (1, True, [])
+
+
 def test_the_corpus_is_not_its_own_hidden_folder(loop):
     assert "already in the corpus" in loop.fixed().run("validate", "--hidden", "tests/redfirst").output
