@@ -11,6 +11,7 @@ BENCHMARKS = (
         "gates",
         "shapes",
         "old_code",
+        "base",
         "commands",
         "counterparts",
         "hooks",

@@ -33,7 +33,7 @@ _FILE_NAME = re.compile(r"[^\n\0:*?]{1,200}\.\w{1,8}")
 
 
 def gate_fingerprints(corpus: Corpus, gates: Sequence[GateResult]) -> list[str]:
-    """A digest for each gate, in order. It covers its tests and the references that they compared with."""
+    """A digest for each gate, in order, of its tests, their references and the limits that they report."""
     read = cache(reader(corpus.root))
     candidates = {case["path"] for gate in gates for case in gate["cases"]}
     code = SuiteCode(corpus.root, read, corpus.names(), candidates)
@@ -42,7 +42,13 @@ def gate_fingerprints(corpus: Corpus, gates: Sequence[GateResult]) -> list[str]:
         references = [_file_digest(read(name) or b"") for name in case["references"]]
         return [code.outline(function_of(case["id"])).digest, *references]
 
-    return [_digest(sorted({part for case in gate["cases"] for part in parts(case)})) for gate in gates]
+    def digest(gate: GateResult) -> str:
+        # A limit may come from anywhere. On the recorded artifacts it does not depend on the candidate.
+        measured = (each for result in gate["artifacts"] for each in result["measurements"])
+        limits = {f"{each['bound']} {each['limit']:.6g}" for each in measured}
+        return _digest(sorted({part for case in gate["cases"] for part in parts(case)} | limits))
+
+    return list(map(digest, gates))
 
 
 def function_of(test: str) -> str:

@@ -73,10 +73,10 @@ def top_if_any(folder: Path) -> Path | None:
 
 def commit(folder: Path, revision: str) -> str:
     """The full hash of the commit that `revision` names."""
-    shallow = line(folder, "rev-parse", "--is-shallow-repository") == "true"
     try:
         return line(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
     except GitError:
+        shallow = line(folder, "rev-parse", "--is-shallow-repository") == "true"
         hint = (
             " This clone is shallow: run `git fetch --unshallow` "
             "(in GitHub Actions, check out with `fetch-depth: 0`)."
@@ -97,18 +97,14 @@ def export(
     `only` names the files wanted, from `folder`. Unlike `git archive`, this keeps `export-ignore` files.
     With `keep_pointers`, a file that Git LFS cannot download is written as its pointer, and is no error.
     """
-    prefix, tree, repository = (
-        line(folder, "rev-parse", "--show-prefix"),
-        commit(folder, revision),
-        top(folder),
-    )
+    repository, _, prefix = line(folder, "rev-parse", "--show-toplevel", "--show-prefix").partition("\n")
     target.mkdir(parents=True, exist_ok=True)
     listing = b"".join(os.fsencode(prefix + name) + b"\0" for name in only or ())
     which = ["--all"] if only is None else ["-z", "--stdin"]
     with tempfile.TemporaryDirectory(prefix="redfirst-") as scratch:
         index = {"GIT_INDEX_FILE": str(Path(scratch, "index"))}
-        run(repository, *_WHOLE_INDEX, "read-tree", tree, env=index)
+        run(Path(repository), *_WHOLE_INDEX, "read-tree", "--end-of-options", revision, env=index)
         where = f"--prefix={target.absolute().as_posix()}/"
         settings = [*_WHOLE_INDEX, *(_LENIENT_LFS if keep_pointers else ())]
-        run(repository, *settings, "checkout-index", "--force", where, *which, input=listing, env=index)
+        run(Path(repository), *settings, "checkout-index", "--force", where, *which, input=listing, env=index)
     return target / prefix

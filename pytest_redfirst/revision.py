@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from pathlib import Path
 
 from . import git
@@ -15,24 +16,23 @@ def merge_base(root: Path, ref: str, option: str) -> str:
     """The commit at which HEAD left `ref`, which was given with `option`. An error says how to get it."""
     if not ref.strip():
         raise RedfirstError(f"{option} is empty. Give a branch or a commit, such as origin/main.")
+    with suppress(git.GitError):
+        return git.line(root, "merge-base", "--end-of-options", "HEAD", ref)
     given = f"{option}={ref}"
     try:
         shallow = git.line(root, "rev-parse", "--is-shallow-repository") == "true"
     except git.GitError as error:
         raise RedfirstError(f"{given} needs a Git repository: {error.said or error}") from None
     try:
-        commit = git.commit(root, ref)
+        git.commit(root, ref)
     except git.GitError:
         raise RedfirstError(f"{given}: {_how_to_get(root, ref, option, shallow)}") from None
-    try:
-        return git.line(root, "merge-base", "HEAD", commit)
-    except git.GitError:
-        cause = (
-            f"this clone is shallow and lacks the merge base. Run:\n  git fetch --unshallow\n{_IN_CI}"
-            if shallow
-            else "it shares no history with HEAD. Name the branch that this change will be merged into."
-        )
-        raise RedfirstError(f"{given}: {cause}") from None
+    cause = (
+        f"this clone is shallow and lacks the merge base. Run:\n  git fetch --unshallow\n{_IN_CI}"
+        if shallow
+        else "it shares no history with HEAD. Name the branch that this change will be merged into."
+    )
+    raise RedfirstError(f"{given}: {cause}")
 
 
 def _how_to_get(root: Path, ref: str, option: str, shallow: bool) -> str:

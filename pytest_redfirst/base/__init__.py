@@ -6,7 +6,8 @@ export        one commit's files, written to a folder when they are needed;  lfs
 differences   the base's corpus, and each file that differs from the base
 history       what the commits of the branch did to the corpus
 dependencies  which of the differences can bear on a gate
-gates         puts the two questions to the base's gates;  runs: in a copy;  child: the plugin there
+gates         puts the two questions to the base's gates;  cases: reads their answers
+runs          starts pytest in a copy with some changes undone;  child: the plugin there
 """
 
 from __future__ import annotations
@@ -47,7 +48,7 @@ def compare(config: pytest.Config, corpus: Corpus, ref: str, gates: Sequence[Gat
                 show_validations(defect, added, fingerprints, comparison)
             if corpus.names() and not records.names:
                 comparison.notice("not-compared", "", f"The base, {base.export.commit[:7]}, has no corpus.")
-            if have_passed and gates:
+            if have_passed and (records.names or records.replaced):
                 GateComparison(config, scratch, base, records, gates).run()
             return comparison
     except (RedfirstError, OSError) as error:

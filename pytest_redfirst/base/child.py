@@ -59,8 +59,8 @@ class Judged(NamedTuple):
 
     id: CaseId
     gate: GateResult
-    faced: list[str]
-    """The names of the rejected artifacts that it faces."""
+    faced: tuple[str, ...] | None
+    """The names of the rejected artifacts that it faces, or None if it broke before that was known."""
 
 
 class Tried(NamedTuple):
@@ -94,7 +94,7 @@ class BaseGates:
         config.option.continue_on_collection_errors = True
         self._config, self._channel, self._request = config, channel, channel.request
         self._numbers: Counter[tuple[str, str]] = Counter()
-        self._cases: dict[tuple[str, str], tuple[CaseId, list[str]]] = {}
+        self._cases: dict[tuple[str, str], tuple[CaseId, tuple[str, ...]]] = {}
         """By a gate's key and a test's id: the case's id, and what it faces."""
         self._has_read = self._collection_has_read = False
         if self._request.watched:
@@ -148,8 +148,8 @@ class BaseGates:
             return ProofResult(Verdict("broken", str(error)))
         rejected = [each for each in recorded if each.role == "rejected"]
         for case in request.cases:
-            if not (faced := [each.name for each in rejected if case.faces(each)]):
-                self._cases[request.key, case.id] = CaseId(case.id, defect, -1), []
+            if not (faced := tuple(each.name for each in rejected if case.faces(each))):
+                self._cases[request.key, case.id] = CaseId(case.id, defect, -1), ()
                 continue
             own = CaseId(case.id, defect, self._numbers[case.id, defect])
             self._numbers[case.id, defect] += 1
@@ -169,7 +169,7 @@ class BaseGates:
                 gate = part["gate"]
                 name = self._request.names.get(folded(gate["defect"]), gate["defect"])
                 own, faced = self._cases.get(
-                    (part["key"], report.nodeid), (CaseId(report.nodeid, name), ["?"])
+                    (part["key"], report.nodeid), (CaseId(report.nodeid, name), None)
                 )
                 if name and not self._request.candidates:
                     self._channel.send(Judged(own, self._channel.in_project(gate), faced))

@@ -12,9 +12,10 @@ from functools import cache
 
 from ..corpus import location
 from ..corpus.suite import Suite
+from ..verdicts.results import GateResult
 from .differences import CONFIGURATION, Differences
 
-MAY_HOLD_A_GATE = re.compile(rb"red_first|\bgate\b")
+_MAY_HOLD_A_GATE = re.compile(rb"red_first|\bgate\b")
 _WORD = re.compile(r"\w+|\*\.\w+")
 _STRING = re.compile(r""""[^"\n]*"|'[^'\n]*'""")
 
@@ -25,11 +26,15 @@ class Dependencies:
     def __init__(
         self,
         base: Differences,
-        gate_files: Collection[str],
-        references: Collection[str],
+        gates: Iterable[GateResult],
+        approved: Collection[str],
         options: Iterable[str],
     ) -> None:
-        self._base, self._references = base, references
+        results = [case for gate in gates for case in gate["cases"]]
+        gate_files = {case["id"].partition("::")[0] for case in results}
+        self._base = base
+        self._references = {name for case in results for name in case["references"]}
+        self.candidates = {case["path"] for case in results} - self._references
         roots = (base.root, base.corpus.root)
         self._suites = [Suite(root) for root in roots]
         settings = [location.settings_in(root) for root in roots]
@@ -37,9 +42,15 @@ class Dependencies:
         self._options = " ".join([*options, *map(str, settings)])
         self._text = cache(self._both_versions)
         modules = [name for name in base.changed if name.endswith(".py")]
-        base.fetch(modules)
         self.gate_files = {*gate_files, *filter(self._held_a_gate, modules)}
         """The test modules with gates, of today or of the base."""
+        # pytest-regressions and pytest-datadir keep a module's data in a folder of its name.
+        self._data_folders = tuple(f"{file.removesuffix('.py')}/" for file in self.gate_files)
+        changed = base.changed.keys() - approved
+        self.needed = self._needed_among(changed - self.candidates)
+        """The changed files that a gate may import or read."""
+        self.changed = {name for name in changed if name in self.needed or not name.startswith("../")}
+        """Those, and all other changed files of the project. A run of the base undoes some or all of them."""
 
     def is_of_the_tests(self, name: str) -> bool:
         """Whether the base's tests bring their own version of this file when they judge today's source."""
@@ -48,14 +59,14 @@ class Dependencies:
         return (
             name in self._references
             or name in self.gate_files
+            or name.startswith(self._data_folders)
             or self._base.is_in_corpus(name)
             or any(suite.holds(name) for suite in self._suites)
             or (name.endswith(".py") and "pytest_redfirst" in self._text(name))
             or (name.endswith(CONFIGURATION) and name in self._options)
         )
 
-    def among(self, changed: Iterable[str]) -> set[str]:
-        """Those that a gate may import or read."""
+    def _needed_among(self, changed: Iterable[str]) -> set[str]:
         names = [name for name in changed if name in self._references or not self._base.is_in_corpus(name)]
         if not names:
             return set()
@@ -64,7 +75,7 @@ class Dependencies:
         quoted = set(_WORD.findall(" ".join([self._options, *_STRING.findall("\n".join(texts))])))
         # A test may get its gate from a fixture, a base class or a hook, and then does not look like one.
         has_gate_helpers = any(
-            MAY_HOLD_A_GATE.search(self._base.read(name) or b"")
+            _MAY_HOLD_A_GATE.search(self._base.read(name) or b"")
             for name in reached - self.gate_files
             if self.is_of_the_tests(name)
         )
@@ -112,7 +123,7 @@ class Dependencies:
         return any(suite.is_module(name) for suite in self._suites) and not name.endswith("conftest.py")
 
     def _held_a_gate(self, name: str) -> bool:
-        return self._is_test_module(name) and bool(MAY_HOLD_A_GATE.search(self._base.read(name) or b""))
+        return self._is_test_module(name) and bool(_MAY_HOLD_A_GATE.search(self._base.read(name) or b""))
 
     def _both_versions(self, name: str) -> str:
         base = self._base.read(name) if name in self._base.changed else None

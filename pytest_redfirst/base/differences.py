@@ -43,7 +43,8 @@ class Differences:
         self._names = list(self.export.names())
         self._prefix = self.root.relative_to(self.top).as_posix()
         self._differences = [each for each in self.export.differences() if self._counts(each)]
-        self.write(self.export, (name for name in self._names if name.endswith(CONFIGURATION)))
+        modules = [old for old, _, _ in self._differences if old and old.endswith(".py")]
+        self.write(self.export, [*modules, *(name for name in self._names if name.endswith(CONFIGURATION))])
         self.corpus = self._find_corpus()
         former = self.corpus.root.relative_to(self.export.folder).as_posix()
 

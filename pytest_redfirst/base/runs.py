@@ -98,9 +98,12 @@ class Runs:
         base, new = self._base, self._base.renamed[old]
         if not (old.endswith(".py") and new.endswith(".py") and base.read_today(new)):
             return base.read_today(new)
-        parts = new.removesuffix(".py").removesuffix("/__init__").split("/")
-        # A namespace package makes the name that is imported longer than the packages on the disk tell.
-        start = _depth(old, base.read) - _depth(new, base.read_today) - 1
+        before, parts = (each.removesuffix(".py").removesuffix("/__init__").split("/") for each in (old, new))
+        old_depth, depth = _depth(old, base.read), _depth(new, base.read_today)
+        if before[-old_depth - 1 :] == parts[-depth - 1 :]:
+            return base.read_today(new)  # It has moved, and is imported by the same name.
+        # The name at run time counts too, since namespace packages make it longer than the disk tells.
+        start = old_depth - depth - 1
         path = posixpath.relpath(f"/{self._from_top(new)}", posixpath.dirname(f"/{self._from_top(old)}"))
         return _FORWARDING.format(path=path, parts=parts, start=start).encode()
 

@@ -75,6 +75,14 @@ def test_a_gate_on_code_is_quiet_until_it_asserts_on_something_else(with_code):
     assert_weakened(with_code.enforce(), "test_cut", "Earl Gre")
 
 
+def test_old_code_may_follow_a_source_file_that_was_renamed(with_code):
+    with_code.branch()
+    with_code.git("mv", "shop/receipt.py", "shop/bill.py")
+    with_code.edit("tests/test_code.py", "receipt", "bill")
+    with_code.redfirst("pin", "uncut", "--moved", "shop/receipt.py", "shop/bill.py")
+    assert_quiet(with_code.enforce())
+
+
 def test_a_crash_that_is_back_fails_though_the_gate_differs_by_one_name(with_code):
     with_code.write("shop/receipt.py", RECEIPT + "    heading = line\n")
     with_code.branch()
@@ -237,6 +245,38 @@ def test_new_names_formatting_a_new_case_and_a_tighter_limit_pass_without_a_word
     assert_weakened(shop.enforce(), "8 (at most 5)")
 
 
+def test_source_that_moves_under_src_is_followed(shop):
+    shop.branch()
+    shop.write("pytest.ini", "[pytest]\npythonpath = src\n")
+    (shop.root / "src").mkdir()
+    shop.git("mv", "shop", "src/shop")
+    shop.edit("tests/test_gate.py", '"Earl Grey"', '"Earl Grey", "Tea"')
+    assert_quiet(shop.enforce())
+
+
+def test_an_easier_input_fails_though_the_test_writes_its_candidate_among_the_tests(shop):
+    writes = '(out := Path("tests/out.txt")).write_text(line(name))\n    gate("too-long", short, out)'
+    shop.edit("tests/test_gate.py", 'gate("too-long", short, line(name).encode())', writes)
+    shop.edit("tests/test_gate.py", "import pytest", "import pytest\nfrom pathlib import Path")
+    shop.write("tests/out.txt", "Earl ")
+    shop.branch()
+    bring_the_defect_back(shop)
+    shop.edit("tests/test_gate.py", "Earl Grey", "Tea")
+    shop.write("tests/out.txt", "Tea")
+    assert_weakened(shop.enforce(), "8 (at most 5)")
+
+
+def test_the_inputs_of_a_test_that_is_not_in_a_tests_folder_are_the_bases(shop):
+    test, data = "test_a.py", "test_a/name.txt"
+    shop.edit("tests/test_gate.py", '"Earl Grey"', f'open("{data}").read()')
+    shop.write(data, "Earl Grey")
+    (shop.root / "tests/test_gate.py").rename(shop.root / test)
+    shop.branch()
+    bring_the_defect_back(shop)
+    shop.write(data, "Tea")
+    assert_weakened(shop.enforce(), "8 (at most 5)")
+
+
 def test_a_renamed_function_is_no_change_and_hides_none(shop):
     shop.branch()
     for name in ("shop/receipt.py", "tests/test_gate.py"):
@@ -246,6 +286,16 @@ def test_a_renamed_function_is_no_change_and_hides_none(shop):
     bring_the_defect_back(shop)
     shop.edit("tests/test_gate.py", "Earl Grey", "Tea")
     assert_weakened(shop.enforce(), "test_line", "cannot be compared", "cannot import name 'line'")
+
+
+def test_a_renamed_function_does_not_hide_an_updated_snapshot(shop):
+    shop.tests(LOADS_AN_OBJECT.replace("at_most=5", "at_most=len(open(__file__[:-2] + 'snap').read())"))
+    shop.write("tests/test_gate.snap", "Earl ")
+    shop.branch()
+    shop.edit("shop/receipt.py", "line(name):\n    return name[:5]", "row(name):\n    return name[:8]")
+    shop.edit("tests/test_gate.py", "line", "row")
+    shop.write("tests/test_gate.snap", "Earl Gre")
+    assert_weakened(shop.enforce(), "cannot be compared")
 
 
 def test_a_test_that_patches_a_module_which_was_renamed_still_patches_it(shop):

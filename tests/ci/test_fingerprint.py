@@ -133,13 +133,14 @@ def test_a_module_that_cannot_be_parsed_is_known_by_its_bytes():
     assert broken[0] != broken[1]
 
 
-def test_a_validated_gate_changes_with_its_reference_and_not_with_its_candidate(tmp_path):
-    def fingerprints(**files):
+def test_a_validated_gate_changes_with_its_reference_or_limit_and_not_with_its_candidate(tmp_path):
+    def fingerprints(limit=40, **files):
         for name, text in files.items():
             (tmp_path / "tests" / f"{name}.txt").write_text(text, encoding="utf-8")
         case = {"id": "tests/test_a.py::test_a[x]", "path": "tests/out.txt", "references": ["tests/x.txt"]}
-        return gate_fingerprints(Corpus(tmp_path / "corpus", tmp_path), [{"cases": [case]}])
+        gate = {"cases": [case], "artifacts": [{"measurements": [{"bound": "at_most", "limit": limit}]}]}
+        return gate_fingerprints(Corpus(tmp_path / "corpus", tmp_path), [gate])
 
     (tmp_path / "tests").mkdir()
     (tmp_path / "tests/test_a.py").write_text("def test_a(gate): gate('tests/out.txt')", encoding="utf-8")
-    assert fingerprints(out="1", x="1") == fingerprints(out="2") != fingerprints(x="2")
+    assert fingerprints(out="1", x="1") == fingerprints(out="2") != fingerprints(x="2") != fingerprints(50)

@@ -57,6 +57,8 @@ class Case:
     """Empty unless the candidate is a file."""
     references: frozenset[str] = frozenset()
     limits: frozenset[tuple[str, float]] = frozenset()
+    faced: tuple[str, ...] = ()
+    """For one of the base's, the names of its rejected artifacts, if it ran far enough to tell."""
 
     @property
     def parameters(self) -> str:
@@ -80,7 +82,28 @@ def is_lasting(path: str) -> bool:
     return bool(path) and not Path(path).is_absolute() and not path.startswith(f"{state.FOLDER}/")
 
 
-def successors(base: Sequence[Case], today: Sequence[Case]) -> dict[tuple[str, str], list[Case]]:
+def without_the_retired(
+    base: Sequence[Case], today: Sequence[Case], retired: Mapping[str, Mapping[str, bool]]
+) -> list[Case]:
+    """A case that can no longer run may be dropped, once the change retires all that it faced.
+
+    `retired` says, for each defect and each rejected artifact of the base, whether the change does.
+    """
+    ids, functions = {case.id for case in today}, {case.function for case in today}
+
+    def is_dropped(case: Case) -> bool:
+        states = retired.get(case.id.defect)
+        if case.answer.outcome in ("passed", "red") or case.id in ids or not states:
+            return False
+        if case.faced:
+            return all(map(states.get, case.faced))
+        # One case of a test that lives on faced only some of the artifacts, and nobody can tell which.
+        return any(states.values()) if case.function in functions else all(states.values())
+
+    return [case for case in base if not is_dropped(case)]
+
+
+def _successors(base: Sequence[Case], today: Sequence[Case]) -> dict[tuple[str, str], list[Case]]:
     """For each defect and test function of the base, the cases of the function that it has become.
 
     That is the one with its id, or else with its name or its fingerprint, or else any that is new.
@@ -112,7 +135,7 @@ def questions(base: Sequence[Case], today: Sequence[Case]) -> list[Question]:
     by_bytes = _grouped(files, lambda case: case.sha256)
     known = {(case.id.defect, case.sha256) for case in base}
     asked: list[Question] = []
-    became = successors(base, files)
+    became = _successors(base, files)
     for key, olds in _grouped(base, lambda case: case.function).items():
         news = became[key]
         kept = {new.sha256 for new in news}
