@@ -40,7 +40,7 @@ def compare(config: pytest.Config, corpus: Corpus, ref: str, gates: Sequence[Gat
             records = Records(corpus, comparison)
             records.compare_with_base(base.corpus)
             records.compare_with_branch(history.versions(base))
-            # While a gate fails, the run fails anyway, and the gates after it in its test have not run.
+            # A gate that fails keeps those after it from running: in its test or, with `-x`, in the run.
             have_passed = not any(map(gate_failed, gates))
             for defect, added in records.validations.items():
                 own = [gate for gate in gates if gate["defect"] == defect]
@@ -48,7 +48,7 @@ def compare(config: pytest.Config, corpus: Corpus, ref: str, gates: Sequence[Gat
                 show_validations(defect, added, fingerprints, comparison)
             if corpus.names() and not records.names:
                 comparison.notice("not-compared", "", f"The base, {base.export.commit[:7]}, has no corpus.")
-            if have_passed and (records.names or records.replaced):
+            if (have_passed or not config.option.maxfail) and (records.names or records.replaced):
                 GateComparison(config, scratch, base, records, gates).run()
             return comparison
     except (RedfirstError, OSError) as error:

@@ -15,7 +15,7 @@ from ..fingerprint import SuiteCode, function_of
 from ..sandbox import Run
 from ..text import clipped, one_line
 from ..verdicts.failures import Failure, missing_name
-from ..verdicts.results import CaseResult, GateResult, Trial
+from ..verdicts.results import CaseResult, GateResult, Trial, gate_failed
 from ..verdicts.weakening.gates import Answer, Case, CaseId, Outcome, is_lasting
 from .child import Collected, Ended, Failed, Judged, Message, Request
 from .dependencies import Dependencies
@@ -42,13 +42,17 @@ class Cases:
         self._base_code = SuiteCode(base.corpus.root, self._read_base, names, dependencies.candidates)
         self._met_changed_data: set[str] = set()
         self.today: list[Case] = []
+        """Those that pass."""
+        self.failing: list[Case] = []
         numbers: Counter[tuple[str, str]] = Counter()
         for gate in gates:
             defect = names.get(folded(gate["defect"]), gate["defect"])
             for result in gate["cases"]:
                 own = CaseId(result["id"], defect, numbers[result["id"], defect])
                 numbers[result["id"], defect] += 1
-                if result["candidate"] == "passed":
+                if gate_failed(gate):
+                    self.failing.append(self._case(own, self._today_code, Answer("red"), result))
+                elif result["candidate"] == "passed":
                     self.today.append(self._case(own, self._today_code, Answer("passed"), result))
         self._alike: dict[str, list[Case]] = {}
         """Today's cases, by their function and also by its fingerprint."""

@@ -68,6 +68,7 @@ class GateComparison:
         tests, today = set(filter(self._dependencies.is_of_the_tests, needed)), self._cases.today
         cases = self._on_todays_source() if tests else today
         cases = rules.without_the_retired(cases, today, self._records.retired)
+        cases = rules.without_the_failing(cases, today, self._cases.failing)
         questions = [
             each
             for each in rules.questions(cases, [*today, *self._unjudged_files(cases)])

@@ -5,7 +5,7 @@
 2. Is the base's gate, with the base's source around it, red on today's candidate? That covers a limit or a
    reference that is kept outside the tests, and a new input that only a looser gate lets through.
 
-Both are asked only while all of today's gates pass, so a red means that the change bought its green. A gate
+Both are asked only where today's gates pass, so a red means that the change bought its green. A gate
 that changed and gives no answer needs a waiver as well. One that did not change is never mentioned.
 """
 
@@ -101,6 +101,19 @@ def without_the_retired(
         return any(states.values()) if case.function in functions else all(states.values())
 
     return [case for case in base if not is_dropped(case)]
+
+
+def without_the_failing(base: Sequence[Case], today: Sequence[Case], failing: Sequence[Case]) -> list[Case]:
+    """A red is no weakening where the run fails anyway, and may have ended a test before its other gates."""
+    if not failing:
+        return list(base)
+    passing = {case.id.defect for case in today} - {case.id.defect for case in failing}
+    tests = {clue for case in failing for clue in (case.function, case.fingerprint)}
+    return [
+        case
+        for case in base
+        if case.id.defect in passing and tests.isdisjoint([case.function, case.fingerprint])
+    ]
 
 
 def _successors(base: Sequence[Case], today: Sequence[Case]) -> dict[tuple[str, str], list[Case]]:
