@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from .timing import print_table, side_by_side
+from .timing import print_table
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 ROUNDS = 3
@@ -59,6 +62,14 @@ def _branch(name: str, project: Path, changed: list[str]) -> Callable[..., None]
     return lambda *options: _run(project, sys.executable, "-m", "pytest", "-m", "red_first", *options)
 
 
+def _seconds(run: Callable[[], None]) -> float:
+    """Processor time, which other work on the machine hardly changes. Windows counts none for children."""
+    clock = time.perf_counter if sys.platform == "win32" else lambda: sum(os.times()[2:4])
+    start = clock()
+    run()
+    return clock() - start
+
+
 def main(_: Path | None = None) -> None:
     rows = []
     for name, (source, tests) in PROJECTS.items():
@@ -67,8 +78,10 @@ def main(_: Path | None = None) -> None:
             runs = {kind: _branch(name, Path(folder, kind), files) for kind, files in kinds.items()}
             for run in runs.values():
                 run()
-            contenders = {kind: lambda run=run: run("--redfirst-base=HEAD") for kind, run in runs.items()}
-            seconds = side_by_side({"plain": runs["other"], **contenders}, ROUNDS)
+            contenders = {kind: partial(run, "--redfirst-base=HEAD") for kind, run in runs.items()}
+            contenders["plain"] = partial(runs["other"])
+            rounds = [{kind: _seconds(run) for kind, run in contenders.items()} for _ in range(ROUNDS)]
+        seconds = {kind: statistics.median(each[kind] for each in rounds) for kind in contenders}
         ratios = (f"{seconds[kind] / seconds['plain']:.2f}" for kind in kinds)
         rows.append([f"`{name}`", f"{seconds['plain']:.2f} s", *ratios])
     header = ["Project", "A plain run", "Nothing that gates use", "Source", "Tests", "Source and tests"]

@@ -77,6 +77,8 @@ class Outline:
     is_gate: bool
     defects: frozenset[str]
     """The defects that it names."""
+    constants: tuple[tuple[str, str], ...] = ()
+    """The assignments of the source that it reads, each with its file."""
 
 
 @dataclass(eq=False)
@@ -210,8 +212,13 @@ class _Walk:
                     self._locals -= self._module.statements.keys()
                 self._write(self._scope)
             written += len(waiting)
+        constants = tuple(
+            (home.name, ast.unparse(node))
+            for node, home in self._reached.items()
+            if not self._code.is_of_the_suite(home)
+        )
         spelling = _digest([*map(ast.dump, self._reached), *self._words])
-        return Outline(_digest(self._words), spelling, self._is_gate, frozenset(self._defects))
+        return Outline(_digest(self._words), spelling, self._is_gate, frozenset(self._defects), constants)
 
     def _write(self, node: object) -> None:
         match node:

@@ -93,6 +93,17 @@ class Cases:
         has_other_data = any(name in references or snapshot.search(name) for name in self._edited_data)
         return not same or has_other_data or case.function in self._met_changed_data
 
+    def changed_constants(self, cases: Sequence[Case]) -> dict[str, list[str]]:
+        """By file, the base's assignments that these cases read from the source, where today's differ."""
+        kept = {each for case in self.today for each in self._today_code.outline(case.function).constants}
+        found: dict[str, list[str]] = {}
+        for function in dict.fromkeys(case.function for case in cases):
+            for file, assignment in self._base_code.outline(function).constants:
+                name = self._base.renamed.get(file, file)
+                if file in self._dependencies.changed and (name, assignment) not in kept:
+                    found.setdefault(name, []).append(assignment)
+        return found
+
     def trial_answer(self, trial: Trial) -> Answer:
         outcomes: dict[str, Outcome] = {"green": "passed", "red": "red", "error": "no-answer"}
         return self.answer(outcomes[trial["outcome"]], trial["message"])

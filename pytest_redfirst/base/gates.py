@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -33,7 +33,9 @@ class GateComparison:
     each gate is handed today's candidate. It is needed only for a gate on files, and only if the source
     changed or today's candidate is not the one that the base's test made.
 
-    A change that replaces a rejected artifact takes one more run, of today's gates on the old artifact.
+    A gate on code or on an object cannot be handed a candidate. If it reads a constant of the source that has
+    changed, which may be its limit, the first run is also made with the base's value. A change that
+    replaces a rejected artifact takes one more run, of today's gates on the old artifact.
     """
 
     def __init__(
@@ -67,6 +69,10 @@ class GateComparison:
             return
         tests, today = set(filter(self._dependencies.is_of_the_tests, needed)), self._cases.today
         cases = self._on_todays_source() if tests else today
+        if constants := self._cases.changed_constants([case for case in cases if not case.sha256]):
+            again = self._on_todays_source(constants)
+            reds = {case.id: case for case in again if case.answer.outcome == "red" and not case.sha256}
+            cases = [reds.get(case.id, case) for case in cases]
         cases = rules.without_the_retired(cases, today, self._records.retired)
         cases = rules.without_the_failing(cases, today, self._cases.failing)
         questions = [
@@ -77,13 +83,15 @@ class GateComparison:
         rules.judge(cases, self._on_todays_candidates(questions), self._cases.has_changed, self._comparison)
         self._show_what_was_missing()
 
-    def _on_todays_source(self) -> list[Case]:
+    def _on_todays_source(self, constants: Mapping[str, Sequence[str]] | None = None) -> list[Case]:
         base, changed, is_test = self._base, self._dependencies.changed, self._dependencies.is_of_the_tests
         forwarded = [old for old in base.renamed if old in changed and not is_test(old)]
         undone = set(filter(is_test, changed)) - {base.renamed[old] for old in forwarded}
         data = {name for name in undone if not name.endswith(".py") and name not in base.renamed}
         watched = frozenset(map(posixpath.basename, data - self._dependencies.candidates))
-        run = self._runs.run(self._request._replace(watched=watched), base.corpus, undone, forwarded)
+        run = self._runs.run(
+            self._request._replace(watched=watched), base.corpus, undone, forwarded, constants
+        )
         leak = self._leak(run)
 
         def settled(case: Case) -> Case:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -65,15 +65,26 @@ class Runs:
         return Sandbox(self._config, self._scratch, root=self._top, linked=linked, left_out=left_out, size=1)
 
     def run(
-        self, request: Request, corpus: Corpus, undone: Collection[str] = (), forwarded: Collection[str] = ()
+        self,
+        request: Request,
+        corpus: Corpus,
+        undone: Collection[str] = (),
+        forwarded: Collection[str] = (),
+        appended: Mapping[str, Sequence[str]] | None = None,
     ) -> Run[Request, Message]:
-        """The `undone` files are the base's. The old names in `forwarded` lead to today's renamed files."""
+        """The `undone` files are the base's. The old names in `forwarded` lead to today's renamed files.
+
+        `appended` has lines of code for the end of today's modules.
+        """
         base = self._base
         base.fetch(undone)
         files = {name: file for name in undone if (file := base.file(name)) not in base.pointers}
         links = {name: file.readlink() for name, file in files.items() if file and file.is_symlink()}
         changes: Changes = {name: b"" if name in links else base.read(name) for name in files}
         changes |= {name: self._forwarding(name) for name in forwarded}
+        for name, lines in (appended or {}).items():
+            if (today := base.read_today(name)) is not None:
+                changes[name] = today + "\n".join(["", *lines, ""]).encode()
         child = Child(
             BaseGates,
             request._replace(paths=[*self._named, *request.paths]),

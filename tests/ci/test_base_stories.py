@@ -104,6 +104,16 @@ def test_a_loosened_gate_on_an_object_fails(shop):
     assert_weakened(shop.enforce(), "test_line", "8 (at most 5)")
 
 
+def test_a_limit_that_a_gate_on_an_object_takes_from_the_source_is_the_bases(shop):
+    shop.tests("\n    from shop import receipt" + LOADS_AN_OBJECT.replace("=5", "=receipt.WIDEST"))
+    shop.write("shop/receipt.py", RECEIPT + "    WIDEST = 5\n")
+    shop.branch()
+    shop.edit("shop/receipt.py", "WIDEST = 5", "WIDEST = 9")
+    assert_quiet(shop.enforce())
+    bring_the_defect_back(shop)
+    assert_weakened(shop.enforce(), "test_line", "8 (at most 5)")
+
+
 def test_a_changed_gate_that_crashes_on_todays_candidate_needs_a_waiver(repo):
     repo.edit("tests/test_gate.py", "read_text()", "read_text('ascii')")
     repo.branch()
