@@ -170,7 +170,8 @@ def asks_more(versions: Sequence[tuple[Module, Module]]) -> bool:
 
 
 def _parts(node: ast.AST) -> Iterator[str]:
-    if says_nothing(node) or isinstance(node, ast.Import | ast.ImportFrom):
+    # The pieces of an f-string look new when it has only replaced a call of `format`.
+    if says_nothing(node) or isinstance(node, ast.Import | ast.ImportFrom | ast.JoinedStr):
         return
     if isinstance(node, ast.Constant):
         yield repr(node.value)

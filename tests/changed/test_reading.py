@@ -115,6 +115,7 @@ def test_only_the_edited_test_is_changed_however_the_rest_are_moved_and_renamed(
         ("import os\ndef test_b(x: int) -> None:\n    assert f(1)\n    assert f(2)", False),
         ("def test_a(x):\n    assert f(2)", False),
         ("", False),
+        ("def test_a(x):\n    assert f(1)\n    assert f(f'was a format string: {x}')", False),
         ("def test_c(x):\n    assert g(1)\n    assert g(2)", False),
         ("def test_a(x):\n    assert f(1)\n    assert f(3)", True),
         ("def test_a(x):\n    assert f(1)\n    assert f(2)\ndef test_b(x):\n    assert f(1)", True),
