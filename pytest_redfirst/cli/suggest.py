@@ -15,6 +15,7 @@ from ..corpus.place import Place, spelt
 from ..corpus.reading import Corpus
 from ..corpus.records import Defect
 from ..errors import CorpusError, RedfirstError
+from ..layout.chunk import geometry_of
 from ..sandbox import Child
 from ..shell import command
 from ..text import inert
@@ -63,7 +64,12 @@ def suggest(name: str, candidate: str | None, where: str, output: Path | None) -
     if isinstance(answer, Refusal):
         raise RedfirstError(answer.message)
     notes = answer["notes"]
-    if path is None:
+    if path is None and _is_capture(defect.live("rejected")[0].path):
+        notes.append(
+            "What was rejected is a capture, and no file is known to hold today's. In the test that has the "
+            "page or figure, give the same check to the `gate` fixture: gate(DEFECT, CHECK, page)."
+        )
+    elif path is None:
         notes.append(f"The candidate is not known. Put its path in place of {pattern}, or give --candidate.")
     if output:
         _save(output, answer["source"])
@@ -109,6 +115,10 @@ def _check_place(defect: Defect, where: str) -> None:
         raise RedfirstError(f"{where!r} is no place on a picture. Give a box, as X,Y,W,H.")
     if place.box and all(FONT.has(each.path) for each in files):
         raise RedfirstError(f"{where!r} is a box, and a font has none. Give the characters, with no commas.")
+
+
+def _is_capture(path: Path) -> bool:
+    return path.is_file() and geometry_of(path.read_bytes()) is not None
 
 
 def _usual_candidate(corpus: Corpus, defect: Defect) -> Path | None:

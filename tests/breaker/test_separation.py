@@ -134,6 +134,7 @@ def test_a_sound_font_with_no_accepted_one_gets_no_check(calls):
 def test_a_fault_in_a_font_is_named(calls, fault, record, expected):
     [call] = calls([font(**fault)], [font()], **record)
     assert re.match(f"glyphs.{expected}", call)
+    assert ("no place to go by" in calls.comments) == ("where" not in record)
     assert ("mere snapshot" in calls.comments) == ("unchanged" in call)
 
 

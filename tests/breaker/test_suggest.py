@@ -1,6 +1,7 @@
 """`suggest` through the command: the module is saved as printed, and run."""
 
 import json
+from pathlib import Path
 
 import pytest
 from PIL import Image, ImageDraw
@@ -179,6 +180,12 @@ def test_it_leaves_the_last_run_and_the_reports_of_a_strict_project_alone(loop):
     before = [file.read_bytes() for file in files]
     assert "Nothing separates" in loop.run("suggest").stderr
     assert [file.read_bytes() for file in files] == before
+
+
+def test_a_capture_that_no_file_holds_is_pointed_to_the_gate_fixture(loop):
+    loop.run("reject", Path(__file__).parents[1] / "layout/format_1.png", "--reason", "It is clipped")
+    done = loop.run("suggest")
+    assert "layout.assert_not_clipped" in done.stdout and "`gate` fixture" in done.stderr
 
 
 def test_old_code_gets_no_suggestion(loop):

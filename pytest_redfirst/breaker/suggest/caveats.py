@@ -24,12 +24,18 @@ def caveats(separation: Separation, fits: Sequence[Fit], candidate: str) -> Iter
             )
         elif fit.proposal.about and not separation.names(fit.proposal):
             yield f"The complaint does not name what {name} measures. See that it means this: {fit.evidence}"
-        elif not (separation.accepted or any(each.where for each in fit.caught)):
-            yield f"With no good build and no place to go by, see that this is the complaint: {fit.evidence}"
+        elif _rests_on_words(separation, fit):
+            yield f"With no place to go by, see that this is the complaint: {fit.evidence}"
         if fit.narrow:
             yield f"For {name} the gap between rejected and accepted is narrow, and may be chance."
     yield from islice(_same_faults(separation, fits), 1)
     yield from islice(_failing_candidates(separation, fits, candidate), 1)
+
+
+def _rests_on_words(separation: Separation, fit: Fit) -> bool:
+    """Two builds of a font often differ by the same kind of fault in letters that nobody complained of."""
+    is_on_letters = any(finding.chars for finding in fit.trials[fit.caught[0]].findings)
+    return not any(each.where for each in fit.caught) and (is_on_letters or not separation.accepted)
 
 
 def _same_faults(separation: Separation, fits: Sequence[Fit]) -> Iterator[str]:
