@@ -1,22 +1,22 @@
 """One of several like things that is slightly off the edge, or the spacing, that the others share.
 
-Things are alike if the source says so. On a PDF or figure they are boxes of one size and paint, pictures of
-one size, items with one bullet, and the figures of a column. Only a small offset counts: a large one is taken
+Things are alike if the source says so. On a PDF or figure they are boxes or pictures of one size, or
+labelled boxes of one paint; `indents.py` finds the lines of text. Only a small offset counts: a large one is taken
 to be meant. It takes at least two that agree exactly to show that a third is off.
 """
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
 from ..geometry import SIDES, Bounds, meeting
-from ..model import Item, Page, Text
+from ..model import Item, Page
+from . import indents
 from .fault import Fault, called, family, length
-from .lines import next_lines, share_an_edge
+from .indents import odd_one
 
 _EXACT = {"pt": 0.8, "px": 0.75}
 """Chromium prints boxes snapped to CSS pixels, which are 0.75 pt."""
@@ -24,20 +24,16 @@ _LEAST = {"pt": 2, "px": 1.9}
 _MOST = {"pt": 20, "px": 24}
 _LARGE = 30
 """A smaller shape with no text in it may be a mark of a chart, whose place is data."""
-_BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·–✓✔➢➤►▶\ue000-\uf8ff\x7f](?= |$)|[•●▪]")
-_FIGURE = re.compile(r"[-−+(]?[$€£¥]? ?[-−]?\d[\d,.' ]*([.,]\d\d)\)? ?[$€£¥%]?")
-_DIRECTIONS = (("left", "right"), ("high", "low"))
+_DIRECTIONS = (("far left", "far right"), ("high", "low"))
 
 
 def find(page: Page) -> Iterator[Fault]:
     faults: list[Fault] = []
-    for group in _like_boxes(page):
-        for axis in (0, 1):
-            for line in _lines(group, axis):
-                faults += _off_the_edge(line, axis, page)
-                faults += _off_the_spacing(line, 1 - axis, page)
-    texts = [text for text in page.texts if text.shown.area and not text.corners]
-    faults += [*_bullets(texts, page), *_figures(texts, page)]
+    for axis, group in _like_boxes(page):
+        for line in _lines(group, axis):
+            faults += _off_the_edge(line, axis, page)
+            faults += _off_the_spacing(line, 1 - axis, page)
+    faults += indents.find(page)
     # A card that is off takes its shadow and all that it holds with it.
     echoes = set()
     for one, other in map(sorted, meeting([fault.box for fault in faults])):
@@ -47,43 +43,50 @@ def find(page: Page) -> Iterator[Fault]:
     yield from (fault for index, fault in enumerate(faults) if index not in echoes)
 
 
-def _like_boxes(page: Page) -> list[list[Item]]:
-    groups: dict[object, list[Item]] = defaultdict(list)
-    loose: list[Item] = []
+def _like_boxes(page: Page) -> Iterator[tuple[int, list[Item]]]:
+    """Each group that may stand in columns (axis 0) or in rows (axis 1)."""
+    kin: dict[str, list[Item]] = defaultdict(list)
     for shape in page.shapes:
         if shape.kin:
-            groups[shape.kin].append(shape)
-        elif shape.form == "box" and page.medium != "web":
-            loose.append(shape)
-    loose += page.pictures if page.medium != "web" else ()
-    pairs = meeting([item.box for item in loose], [text.box for text in page.texts])
-    labelled = {index for index, text in pairs if loose[index].box.grown(1).holds(page.texts[text].box)}
-    sizes: dict[object, list[Item]] = defaultdict(list)
-    for index, item in enumerate(loose):
-        if index in labelled or min(item.box.width, item.box.height) >= _LARGE:
-            sizes[type(item), item.opacity > 0].append(item)
-    for items in sizes.values():
+            kin[shape.kin].append(shape)
+    yield from ((axis, group) for group in kin.values() for axis in (0, 1))
+    if page.medium == "web":
+        return
+    boxes: list[Item] = [*(shape for shape in page.shapes if shape.form == "box"), *page.pictures]
+    pairs = meeting([item.box for item in boxes], [text.box for text in page.texts])
+    labelled = {boxes[one] for one, text in pairs if boxes[one].box.grown(1).holds(page.texts[text].box)}
+    by_kind: dict[object, list[Item]] = defaultdict(list)
+    by_paint: dict[object, list[Item]] = defaultdict(list)
+    for item in boxes:
+        if item in labelled or min(item.box.width, item.box.height) >= _LARGE:
+            by_kind[type(item), item.opacity > 0].append(item)
+        if item in labelled:
+            by_paint[type(item), item.opacity, item.colour].append(item)
+    for items in by_kind.values():
         for same_width in _clusters(items, 0):
-            for same_size in _clusters(same_width, 1):
-                # A box and its border or shadow are one thing.
-                doubles = {
-                    max(pair)
-                    for pair in meeting(
-                        [item.box.grown(-0.25 * min(item.box.width, item.box.height)) for item in same_size]
-                    )
-                }
-                groups[len(groups)] = [item for index, item in enumerate(same_size) if index not in doubles]
-    return [group for group in groups.values() if len(group) >= 3]
+            for same_size in map(_without_doubles, _clusters(same_width, 1)):
+                yield from ((0, same_size), (1, same_size))
+    # Buttons in a row differ in width, and cards in a column in height.
+    for items in by_paint.values():
+        yield from ((axis, _without_doubles(each)) for axis in (0, 1) for each in _clusters(items, axis))
 
 
 def _clusters(items: list[Item], axis: int) -> list[list[Item]]:
-    """Those of one length along the axis."""
+    """Those of one length along the axis, where they are three or more."""
     clusters: list[list[Item]] = []
-    for item in sorted(items, key=lambda item: (round(item.box.length(axis), 1), item.order)):
+    for item in sorted(items, key=lambda item: item.box.length(axis)):
         if not clusters or item.box.length(axis) - clusters[-1][0].box.length(axis) > 1.1:
             clusters.append([])
         clusters[-1].append(item)
-    return [sorted(cluster, key=lambda item: item.order) for cluster in clusters if len(cluster) >= 3]
+    return [cluster for cluster in clusters if len(cluster) >= 3]
+
+
+def _without_doubles(items: list[Item]) -> list[Item]:
+    """A box and its border or shadow are one thing, for which the last painted stands."""
+    items = sorted(items, key=lambda item: item.order)
+    cores = [item.box.grown(-0.25 * min(item.box.width, item.box.height)) for item in items]
+    doubles = {min(pair) for pair in meeting(cores)}
+    return [item for index, item in enumerate(items) if index not in doubles]
 
 
 def _lines(group: Sequence[Item], axis: int) -> Iterator[list[Item]]:
@@ -102,17 +105,10 @@ def _lines(group: Sequence[Item], axis: int) -> Iterator[list[Item]]:
             yield line
 
 
-def _odd_one(values: Sequence[float], exact: float) -> tuple[int, float] | None:
-    """The index and offset of the only value that differs from the rest."""
-    usual = median(values)
-    odd = [(index, value - usual) for index, value in enumerate(values) if abs(value - usual) > exact]
-    return odd[0] if len(odd) == 1 and len(values) >= 3 else None
-
-
 def _off_the_edge(line: list[Item], axis: int, page: Page) -> Iterator[Fault]:
     exact = _EXACT[page.unit]
     start = 2 if axis == 0 and page.right_to_left else axis
-    if not (odd := _odd_one([item.box[start] for item in line], exact)):
+    if not (odd := odd_one([item.box[start] for item in line], exact)):
         return
     index, offset = odd
     item, others = line[index], line[:index] + line[index + 1 :]
@@ -126,13 +122,9 @@ def _off_the_edge(line: list[Item], axis: int, page: Page) -> Iterator[Fault]:
         return
     if _are_neighbours(line, 1 - axis):
         message = (
-            f"{_described(item, page)} is {length(abs(offset), page)} too far {_DIRECTIONS[0][offset > 0]}"
+            f"{_described(item, page)} is {length(abs(offset), page)} too {_DIRECTIONS[axis][offset > 0]} "
+            f"for the {SIDES[start]} edge that {len(others)} others share"
         )
-        if axis:
-            message = (
-                f"{_described(item, page)} is {length(abs(offset), page)} too {_DIRECTIONS[1][offset > 0]}"
-            )
-        message += f" for the {SIDES[start]} edge that {len(others)} others share"
         yield Fault(message, item.box, abs(offset), ("edge", axis, family(item), round(offset)))
 
 
@@ -157,7 +149,8 @@ def _off_the_spacing(line: list[Item], axis: int, page: Page) -> Iterator[Fault]
     has_moved = (
         len(odd) == 2 and odd[1] == odd[0] + 1 and abs(gaps[odd[0]] + gaps[odd[1]] - 2 * usual) <= exact
     )
-    if len(odd) != 1 and not has_moved:
+    # Things that touch are parts of one thing.
+    if (len(odd) != 1 and not has_moved) or gaps[odd[0]] < exact < usual:
         return
     before, item = line[odd[0]], line[odd[0] + 1]
     offset = abs(gaps[odd[0]] - usual)
@@ -182,70 +175,3 @@ def _off_the_spacing(line: list[Item], axis: int, page: Page) -> Iterator[Fault]
 def _described(item: Item, page: Page) -> str:
     label = next((text for text in page.texts if text.text and item.box.grown(1).holds(text.box)), None)
     return called(item) + (f" with {called(label, with_name=False)}" if label else "")
-
-
-def _bullets(texts: list[Text], page: Page) -> Iterator[Fault]:
-    lists: dict[object, list[Text]] = defaultdict(list)
-    for text in sorted(texts, key=lambda text: text.baseline):
-        if _BULLET.match(text.text):
-            lists[text.text[0], round(text.size, 1)].append(text)
-    for items in lists.values():
-        em = items[0].size
-        near: dict[int, list[int]] = defaultdict(list)
-        marks = [Bounds(item.box.left, item.baseline - 1, item.box.left + 1, item.baseline) for item in items]
-        for index, other in meeting([mark.grown(0.85 * em, 8 * em) for mark in marks], marks):
-            near[index].append(other)
-        for index, others in near.items():
-            others.sort()
-            odd = _odd_one([items[other].box.left for other in others], _EXACT[page.unit])
-            if odd and others[odd[0]] == index and abs(odd[1]) >= max(_LEAST[page.unit], 0.15 * em):
-                yield _text_fault(_with_its_text(items[index], texts), odd[1], len(others) - 1, "left", page)
-
-
-def _with_its_text(bullet: Text, texts: list[Text]) -> Text:
-    """A bullet that is a run of its own is named, and boxed, with the run after it."""
-    after = [
-        text
-        for text in texts
-        if abs(text.baseline - bullet.baseline) < bullet.size / 2 and text.box.left > bullet.box.right
-    ]
-    if len(bullet.text) > 1 or not after:
-        return bullet
-    text = min(after, key=lambda text: text.box.left)
-    return Text(box=Bounds.around([bullet.box, text.box]), size=text.size, text=f"{bullet.text} {text.text}")
-
-
-def _figures(texts: list[Text], page: Page) -> Iterator[Fault]:
-    """Amounts with two decimals, one below the other, that are flush right."""
-    figures = [text for text in texts if _FIGURE.fullmatch(text.text)]
-    widened = {
-        Text(box=text.box.grown(0.5 * text.size, 0), size=text.size, baseline=text.baseline): text
-        for text in figures
-    }
-    following = {widened[a]: widened[b] for a, b in next_lines(list(widened), 3.5).items()}
-    for first in sorted(following.keys() - following.values(), key=lambda text: text.order):
-        column = [first]
-        while column[-1] in following:
-            column.append(following[column[-1]])
-        exact = 0.2 * first.size
-        pitches = [b.baseline - a.baseline for a, b in pairwise(column)]
-        odd = _odd_one([text.box.right for text in column], exact)
-        if not odd or len(column) < 4 or max(pitches) > 1.5 * min(pitches) or abs(odd[1]) < 0.35 * first.size:
-            continue
-        text, others = column[odd[0]], column[: odd[0]] + column[odd[0] + 1 :]
-        is_like = all(each.text[-1].isdigit() == text.text[-1].isdigit() for each in others)
-        # Where its row has another figure in that place, it belongs to the column beside this one.
-        is_beside = any(
-            abs(each.baseline - text.baseline) < exact and abs(each.box.right - others[0].box.right) < exact
-            for each in texts
-        )
-        if is_like and not is_beside and not all(share_an_edge(text, other) for other in others):
-            yield _text_fault(text, odd[1], len(others), "right", page)
-
-
-def _text_fault(text: Text, offset: float, others: int, side: str, page: Page) -> Fault:
-    message = (
-        f"{called(text)} is {length(abs(offset), page)} too far {_DIRECTIONS[0][offset > 0]} "
-        f"for the {side} edge that {others} others share"
-    )
-    return Fault(message, text.box, abs(offset), ("text", side, round(offset)))

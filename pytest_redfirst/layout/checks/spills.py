@@ -32,7 +32,7 @@ def find(page: Page) -> Iterator[Fault]:
         if holder.box.holds(text.shown):
             continue
         amount, side = max(zip(text.shown.past(holder.box), SIDES, strict=True))
-        if amount <= max(1, _SLACK * text.size):
+        if amount <= max(2, _SLACK * text.size):
             continue
         if text.holder is not None or (_has_edge(holder.box, side, page) and shows(text, page)):
             where = holder.name or "its box"

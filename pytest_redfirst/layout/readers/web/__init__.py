@@ -1,4 +1,4 @@
-"""Reads a Playwright page or locator, with the script in `page.js`.
+"""Reads a Playwright page or locator, with the script in `script/`, which uses only standard DOM calls.
 
 The steps are written once, as a generator that yields the result of each call of Playwright. With the sync
 API that is a value, which is sent straight back. With the async API it is awaited first.
@@ -134,4 +134,8 @@ def _screenshot(target: Any, geometry: Geometry) -> Steps[bytes]:
 
 @cache
 def _script() -> str:
-    return files(__name__).joinpath("page.js").read_text(encoding="utf-8")
+    """The files share one scope. `page.js` comes last, since it starts from what the others define."""
+    folder = files(__name__) / "script"
+    names = ["basics", "rest", "stacking", "clips", "text", "generated", "shapes", "kin", "walk", "page"]
+    parts = "".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in names)
+    return f"(target, request) => {{\n{parts}\nreturn answer();\n}}"
