@@ -299,21 +299,25 @@ MAKERS = {
 }
 
 
-def documents(folder: Path, seeds: range) -> Iterator[tuple[str, str, Path]]:
+def cases(defects: list[str], seeds: range) -> list[tuple[str, int]]:
+    """Each defect with each seed, and four times as many sound ones as seeds."""
+    sound = [*seeds, *(1000 + 10 * seed + more for seed in seeds for more in range(3))]
+    return [(defect, seed) for seed in seeds for defect in defects] + [("sound", seed) for seed in sound]
+
+
+def documents(folder: Path, makers: dict[str, Any], seeds: range) -> Iterator[tuple[str, str, Path]]:
     """Producer, defect and PDF. Files that the folder already holds are kept."""
     logging.getLogger("weasyprint").setLevel(logging.ERROR)
     folder.mkdir(parents=True, exist_ok=True)
-    for producer, (make, defects) in MAKERS.items():
-        cases = [(defect, seed) for seed in seeds for defect in ["sound", *defects]]
-        cases += [("sound", 1000 + 10 * seed + more) for seed in seeds for more in range(3)]
-        files = {case: folder / f"{producer}-{case[1]}-{case[0]}.pdf" for case in cases}
+    for producer, (make, defects) in makers.items():
+        files = {case: folder / f"{make.__name__}-{case[1]}-{case[0]}.pdf" for case in cases(defects, seeds)}
         for (defect, seed), file in files.items():
             if not file.exists():
                 make(Style(seed), defect, file)
-        if decks := [file.with_suffix(".pptx") for file in files.values() if not file.exists()]:
-            subprocess.run(
-                ["soffice", "--headless", "--convert-to", "pdf", "--outdir", folder, *decks],
-                check=True,
-                capture_output=True,
-            )
+        unconverted = [
+            each for file in files.values() if not file.exists() for each in folder.glob(f"{file.stem}.*x")
+        ]
+        if unconverted:
+            command = ["soffice", "--headless", "--convert-to", "pdf", "--outdir", folder, *unconverted]
+            subprocess.run(command, check=True, capture_output=True)
         yield from ((producer, defect, file) for (defect, _), file in files.items())

@@ -19,24 +19,29 @@ _MOST_TRIED = 200
 
 
 def find(page: Page) -> Iterator[Fault]:
-    frames = [shape for shape in page.shapes if shape.form in ("box", "space") and not shape.kin]
+    texts = [text for text in page.texts if text.holder is None and not text.corners]
+    drawn = [shape for shape in page.shapes if shape.form != "space"]
+    boxes = [shape.box.grown(0.1) for shape in drawn]
+    samples: dict[Text, list[Shape]] = defaultdict(list)
+    for one, other in meeting([text.box.grown(2.5 * text.size, 0) for text in texts], boxes):
+        if _is_sample(drawn[other], texts[one]):
+            samples[texts[one]].append(drawn[other])
+    frames = [shape for shape in page.shapes if shape.form in ("box", "space") and samples]
     frames = [frame for frame in frames if frame.box.area < _LARGEST * page.box.area]
     labels: dict[Shape, list[Text]] = defaultdict(list)
-    for one, other in meeting([frame.box for frame in frames], [text.box for text in page.texts]):
-        frame, text = frames[one], page.texts[other]
-        if text.order > frame.order and frame.box.holds(text.box) and not text.corners:
+    for one, other in meeting([frame.box for frame in frames], [text.box for text in texts]):
+        frame, text = frames[one], texts[other]
+        if text.order > frame.order and frame.box.holds(text.box):
             labels[frame].append(text)
     frames = [frame for frame in labels if _fits(frame, labels[frame])]
-    drawn = [shape for shape in page.shapes if shape.form != "space"]
     near: dict[Shape, list[Shape]] = defaultdict(list)
-    for one, other in meeting([frame.box for frame in frames], [shape.box.grown(0.1) for shape in drawn]):
+    for one, other in meeting([frame.box for frame in frames], boxes):
         near[frames[one]].append(drawn[other])
     for frame, shapes in near.items():
-        last = max(label.order for label in labels[frame])
-        own = {shape for shape in shapes if frame.order <= shape.order <= last}
-        samples = [shape for shape in own if any(_is_sample(shape, label) for label in labels[frame])]
-        colours = {sample.colour for sample in samples} - {frame.colour, 0xFFFFFF}
-        data = [shape for shape in shapes if shape not in own and shape.colour in colours]
+        own = range(frame.order, max(label.order for label in labels[frame]))
+        colours = {each.colour for label in labels[frame] for each in samples[label] if each.order in own}
+        colours -= {frame.colour, 0xFFFFFF}
+        data = [shape for shape in shapes if shape.order not in own and shape.colour in colours]
         if any(_enters(shape, frame.box.grown(-2), page) for shape in data[:_MOST_TRIED]):
             message = f"the legend with {quoted(labels[frame][0].text)} covers data"
             yield Fault(message, frame.box, frame.box.height, ("legend", frame.box))

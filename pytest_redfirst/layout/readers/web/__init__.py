@@ -21,6 +21,7 @@ from ..stored import Geometry
 
 PATIENCE = 5.0
 """Seconds for which a page may go on loading or changing."""
+_FILES = "basics rest stacking clips text generated shapes kin walk page"
 _FRAME = 0.017
 _TIMEOUT = 30_000
 
@@ -79,16 +80,10 @@ def _capture(target: Any) -> Steps[bytes]:
 
 def _at_rest(target: Any, *, with_picture: bool) -> Steps[tuple[Geometry, bytes]]:
     """The geometry, and the picture if it is wanted, from a time in which the page did not change."""
-    is_page = not hasattr(target, "page")
-    page, element = (target, target.locator(":root")) if is_page else (target.page, target)
-
-    def ask(**request: bool) -> Any:
-        # A locator's call, unlike the page's own, gives up on a page whose script never returns.
-        return element.evaluate(_script(), {"wholePage": is_page, **request}, timeout=_TIMEOUT)
-
+    page = getattr(target, "page", target)
     deadline, previous, png = None, None, b""
     while True:
-        reading = json.loads((yield ask()))
+        reading = json.loads((yield from _evaluate(target, _script(_FILES, "answer()"))))
         read_at = time.monotonic()
         if found := reading.get("geometry"):
             stored.withhold_hidden_text(found)
@@ -100,7 +95,8 @@ def _at_rest(target: Any, *, with_picture: bool) -> Steps[tuple[Geometry, bytes]
                 png = yield from _screenshot(target, found)
             if (rest := read_at + _FRAME - time.monotonic()) > 0:
                 yield page.wait_for_timeout(1000 * rest)
-            if reading["fingerprint"] == (yield ask(onlyFingerprint=True)):
+            now = yield from _evaluate(target, _script("rest", "withoutAnimations(fingerprint)"))
+            if now == reading["fingerprint"]:
                 return found, png
         else:
             yield page.wait_for_timeout(50)
@@ -132,10 +128,19 @@ def _screenshot(target: Any, geometry: Geometry) -> Steps[bytes]:
     return png
 
 
+def _evaluate(target: Any, script: str) -> Steps[str]:
+    """A page's own `evaluate` waits for ever on a page whose script never returns. These calls give up."""
+    if hasattr(target, "page"):
+        answer: str = yield target.evaluate(script, timeout=_TIMEOUT)
+    else:
+        handle = yield target.wait_for_function(script, timeout=_TIMEOUT)
+        answer = yield handle.json_value()
+    return answer
+
+
 @cache
-def _script() -> str:
-    """The files share one scope. `page.js` comes last, since it starts from what the others define."""
+def _script(names: str, result: str) -> str:
+    """A function of the locator's element, or of nothing for a page. The named files share its scope."""
     folder = files(__name__) / "script"
-    names = ["basics", "rest", "stacking", "clips", "text", "generated", "shapes", "kin", "walk", "page"]
-    parts = "".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in names)
-    return f"(target, request) => {{\n{parts}\nreturn answer();\n}}"
+    parts = "".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in names.split())
+    return f"(target) => {{\n{parts}\nreturn {result};\n}}"

@@ -3,7 +3,7 @@
 const EVERYWHERE = [-1e9, -1e9, 1e9, 1e9];
 const NO_HOLDER = -1;
 const root = document.documentElement;
-const isWholePage = request.wholePage;
+const isWholePage = !target;
 
 const within = (a, b) => [
   Math.max(a[0], b[0]),
@@ -43,7 +43,7 @@ function newPen(size) {
   canvas.width = canvas.height = size;
   return canvas.getContext("2d", {willReadFrequently: true});
 }
-const pen = newPen(48);
+const pen = newPen(64);
 
 // A computed colour may be in any colour space, and a canvas converts them all.
 const paintOf = remembered((css) => {

@@ -1,5 +1,10 @@
 // Text that is in no text node: that of form controls, `::before` and `::after`.
 
+function extentOf(characters, {font, scale}) {
+  const advance = characters.reduce((sum, each) => sum + font.glyph(each).width, 0);
+  return [scale * advance, scale * (font.ascent + font.descent)];
+}
+
 // A form control's text is in no node, so it is set here as the browser sets it.
 function addControl(element, style, box, context) {
   const isSelect = element.localName === "select";
@@ -18,9 +23,7 @@ function addControl(element, style, box, context) {
   const inner = paddingBox(box, style, context);
   const content = contentBox(box, style, context);
   const characters = charactersOf(text, type);
-  const scale = scaleOf(context.matrix);
-  const long = scale * characters.reduce((sum, each) => sum + type.font.glyph(each).width, 0);
-  const tall = scale * (type.font.ascent + type.font.descent);
+  const [long, tall] = extentOf(characters, type);
   const isAtEnd = style.textAlign === "right" || (style.textAlign === "start" && style.direction === "rtl");
   const left =
     content[0] +
@@ -58,15 +61,14 @@ function addGenerated(element, which, box, outer) {
   const type = typeOf(style, context);
   if (!type) return;
   const characters = charactersOf(text.trim(), type);
-  const scale = scaleOf(context.matrix);
-  const long = scale * characters.reduce((sum, each) => sum + type.font.glyph(each).width, 0);
-  const tall = scale * (type.font.ascent + type.font.descent);
+  const [long, tall] = extentOf(characters, type);
   const isPlaced =
     style.position === "absolute" &&
     outer.container &&
     style.transform === "none" &&
     (style.translate || "none") === "none";
   if (isPlaced && /\p{L}/u.test(text)) {
+    const scale = scaleOf(context.matrix);
     const left = outer.container[0] + scale * (pixels(style.left) + pixels(style.marginLeft));
     const top = outer.container[1] + scale * (pixels(style.top) + pixels(style.marginTop));
     let own = [left, top, left + scale * pixels(style.width), top + scale * pixels(style.height)];
@@ -75,7 +77,9 @@ function addGenerated(element, which, box, outer) {
       own = [left, top, 2 * own[2] - left - width(inner), 2 * own[3] - top - height(inner)];
     }
     stack(element, style, context, outer, false);
-    if (isOverlay(element, style, own) || element.matches(":hover")) context.layer = ++layers;
+    // A tooltip that is made in CSS shows an attribute of its element.
+    const isTooltip = hovered.has(element) && [...element.attributes].some(({value}) => value === text);
+    if (isTooltip || isOverlay(element, style, own)) context.layer = ++layers;
     addBox(style, own, context, OWN);
     const inner = contentBox(own, style, context);
     const y = (inner[1] + inner[3] - tall) / 2;

@@ -18,7 +18,9 @@ function noteKin(element, style, box, shape, context, outer) {
     position === "absolute" || position === "fixed" || style.cssFloat === "right" || outer.packsAtEnd;
   const isSeen = shape || element.firstChild || element.localName === "img";
   if (isPlacedByText || isPlacedFreely || !isSeen || (display.startsWith("table-") && !isCell)) return;
-  if (!holds(visiblePart(box, context), box) || hovered.has(element)) return;
+  const isLiftedByMouse =
+    hovered.has(element) && style.transform !== "none" && style.transitionDuration !== "0s";
+  if (!holds(visiblePart(box, context), box) || isLiftedByMouse) return;
   // A box that is not painted is seen only by what it holds.
   const isPainted = shape && shape.form !== "space" && !isCell;
   const member = {

@@ -1,7 +1,6 @@
 // Reads the page into the geometry that `model.py` describes. Until `stored` moves them, boxes are counted
 // from the corner of the viewport.
 
-const allScopes = [...scopes(document)];
 const found = {texts: [], shapes: [], pictures: [], missing: []};
 const margins = [];
 const topGroup = newGroup();
@@ -38,7 +37,7 @@ function read() {
   // A right-to-left page overflows to the left of its origin.
   const left = -scrollX - (isRightToLeft ? size[0] - width(viewport) : 0);
   pageBox = [left, -scrollY, left + size[0], size[1] - scrollY];
-  const [x, y, right, bottom] = boxOf(target.getBoundingClientRect(), {x: 0, y: 0});
+  const [x, y, right, bottom] = boxOf((target ?? root).getBoundingClientRect(), {x: 0, y: 0});
   area = isWholePage
     ? pageBox
     : [Math.floor(x + 1e-3), Math.floor(y + 1e-3), Math.ceil(right - 1e-3), Math.ceil(bottom - 1e-3)];
@@ -55,6 +54,7 @@ function read() {
     origin: {x: 0, y: 0},
     opacity: 1,
     holder: NO_HOLDER,
+    isTarget: isWholePage,
   };
   visit(root, context, newNode(root, {}, 0, false));
   markKin();
@@ -77,7 +77,7 @@ function read() {
 const answer = () =>
   withoutAnimations((endless) => {
     animated = endless;
-    if (request.onlyFingerprint) return fingerprint();
+
     const loading = stillLoading();
     return JSON.stringify(loading ? {loading} : {fingerprint: fingerprint(), geometry: read()});
   });

@@ -1,5 +1,7 @@
 // Whether the page has come to rest.
 
+const allScopes = [...scopes(document)];
+
 function* scopes(scope) {
   yield scope;
   for (const element of scope.querySelectorAll("*")) {
@@ -52,5 +54,5 @@ function fingerprint() {
     const text = (scope.body || scope).textContent || "";
     for (let index = 0; index < text.length; index++) add(text.charCodeAt(index));
   }
-  return hash;
+  return String(hash);
 }

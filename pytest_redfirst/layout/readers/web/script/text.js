@@ -1,25 +1,32 @@
 // Lines of text, with the box of their ink. Text that the picture does not show is never returned.
 
-// Ink is measured a character at a time, since a page has few distinct characters and many words.
+// Ink is measured a character at a time, since a page has few distinct characters and many words, and at one
+// size for all. A font's lengths are in pixels at that size.
+const MEASURED_SIZE = 64;
+// Every system has a font for these, and it is slow to find out what a missing glyph looks like.
+const MAY_BE_MISSING = /[^\0-\u024f\u2000-\u206f\s\p{Cf}\p{M}]/u;
+const NO_GLYPH = "\u{10FFFD}";
+
 const fontOf = remembered((css) => {
-  const measure = (text) => {
+  const measure = remembered((text) => {
     if (pen.css !== css) pen.font = pen.css = css;
     return pen.measureText(text);
-  };
-  const drawn = (text) => {
-    measure(text);
-    pen.clearRect(0, 0, 48, 48);
+  });
+  const drawn = remembered((text) => {
+    pen.font = pen.css = css;
+    pen.clearRect(0, 0, MEASURED_SIZE, MEASURED_SIZE);
     pen.fillStyle = "black";
-    pen.fillText(text, 4, 36);
-    return pen.getImageData(0, 0, 48, 48).data.join();
-  };
-  const noGlyph = measure("\u{10FFFD}");
+    pen.fillText(text, 0, 0.8 * MEASURED_SIZE);
+    return pen.getImageData(0, 0, MEASURED_SIZE, MEASURED_SIZE).data;
+  });
+  const looksMissing = (text) =>
+    measure(text).width === measure(NO_GLYPH).width &&
+    measure(text).actualBoundingBoxAscent === measure(NO_GLYPH).actualBoundingBoxAscent &&
+    String(drawn(text)) === String(drawn(NO_GLYPH));
   const glyph = remembered((character) => {
     const {width, actualBoundingBoxAscent: up, actualBoundingBoxDescent: down} = measure(character);
-    const mayLack = character > "\xa0" && width === noGlyph.width && up === noGlyph.actualBoundingBoxAscent;
-    const isMissing =
-      mayLack && !/[\s\p{Cf}\p{M}]/u.test(character) && drawn(character) === drawn("\u{10FFFD}");
-    return {width, up, down, isMissing, isBlank: up + down <= 0};
+    const isMissing = MAY_BE_MISSING.test(character) && looksMissing(character);
+    return {width, up, down, isMissing, isBlank: up + down <= 0 && !isMissing};
   });
   const {fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent} = measure("x");
   return {glyph, ascent, descent};
@@ -36,8 +43,8 @@ function typeOf(style, context) {
   if (style.visibility !== "visible" || opacity < 0.02 || size < 1 || scaleOf(context.matrix) < 0.02)
     return null;
   return {
-    font: fontOf(`${style.fontStyle} ${style.fontWeight} ${size}px ${style.fontFamily}`),
-    size,
+    font: fontOf(`${style.fontStyle} ${style.fontWeight} ${MEASURED_SIZE}px ${style.fontFamily}`),
+    scale: (scaleOf(context.matrix) * size) / MEASURED_SIZE,
     opacity,
     colour: paint.colour,
     isUpright: style.writingMode.startsWith("horizontal"),
@@ -141,12 +148,12 @@ function addLine(line, characters, type, context, doubts = []) {
   }
   if (first === null || !advance) return;
   const angle = type.isUpright ? angleOf(context.matrix) : Math.PI / 2;
-  let scale = scaleOf(context.matrix);
+  let {scale} = type;
   let box, corners, baseline;
   if (Math.abs(angle) < 0.005) {
     // `::first-letter` and `zoom` change the size without a transform.
     const measured = height(line) / (font.ascent + font.descent);
-    if (Math.abs(measured / scale - 1) > 0.25) scale = measured;
+    if (Math.abs(measured / scale - 1) > 0.25 && height(line) > 4) scale = measured;
     baseline = line[1] + (height(line) * font.ascent) / (font.ascent + font.descent);
     const [before, after] = isRightToLeft ? [0, 0] : [first * scale, (advance - last) * scale];
     box = [line[0] + before, baseline - up * scale, line[2] - after, baseline + down * scale];
@@ -162,7 +169,7 @@ function addLine(line, characters, type, context, doubts = []) {
   const {window, clip, cutters} = context.view;
   const whole = box;
   box = within(box, window);
-  const size = type.size * scale;
+  const size = MEASURED_SIZE * scale;
   const shown = within(within(box, clip), area);
   const isJustBelow =
     !isEmpty(within(box, [clip[0], clip[3], clip[2], clip[3] + 4 * size])) && !isEmpty(within(clip, area));
