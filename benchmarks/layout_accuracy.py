@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import asyncio
 import json
+import os
 import random
 import re
 import subprocess
@@ -118,6 +119,8 @@ def pdfs(folder: Path) -> None:
 
 
 async def web(folder: Path) -> None:
+    # Without this, a library that layoutlens imports asks the network for a price list.
+    os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
     from layoutlens.layout import LayoutScorer
 
     async def lens() -> Counter[str]:

@@ -164,7 +164,7 @@ def tickets(style: Style, defect: str, file: Path) -> None:
             (x + 70, y + 40) if fault == "overlap-seal" else (x + 185, y + 150), 24, fill=(0.8, 0.2, 0.2)
         )
     if defect == "blank-page":
-        document.new_page(width=842, height=595).draw_rect(page.rect, fill=(0.1, 0.12, 0.2))
+        document.new_page(width=842, height=595).draw_rect((0, 0, 842, 595), fill=(0.1, 0.12, 0.2))
     document.save(file)
 
 

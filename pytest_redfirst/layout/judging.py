@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
-from typing import NamedTuple
 
 from ..errors import CannotMeasure
 from ..images.selection import Selection
-from ..measurement import Finding, Measurement, judge
+from ..measurement import Box, Finding, Measurement, judge
 from ..text import counted, one_line
 from .checks.fault import Fault
 from .geometry import Bounds
 from .model import Page
-from .sources import Source, opened
+from .sources import opened
 
 _MOST_FAULTS = 200
 """Of one kind on one page. The verdict is plain by then, and a page of piled-up text has millions."""
@@ -37,48 +36,75 @@ class Check:
     needs_text: bool = True
 
 
-class _Place(NamedTuple):
-    number: int
-    box: Bounds
-    fault: Fault
+@dataclass
+class _Cause:
+    """The faults that are one finding: those with one cause on a page, and in the same box on other pages."""
+
+    check: Check
+    box: Box
+    faults: list[Fault] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)
+
+    @property
+    def worst(self) -> Fault:
+        return max(self.faults, key=lambda fault: fault.amount)
+
+    def finding(self, page: int | None) -> Finding:
+        message = f"{f'page {page}, ' if page else ''}at {','.join(map(str, self.box))}: {self.worst.message}"
+        if len(self.faults) > 1:
+            numbers = [*map(str, self.numbers[:6]), *["…"] * (len(self.numbers) > 6)]
+            pages = f", on pages {', '.join(numbers)}" if len(numbers) > 1 else ""
+            message += f" (and {len(self.faults) - 1:,} more like it{pages})"
+        return Finding(one_line(message), box=self.box, page=page)
 
 
 def run(checks: Sequence[Check], actual: object, selection: Selection) -> None:
     __tracebackhide__ = True
-    causes: dict[tuple[Check, object], list[_Place]] = defaultdict(list)
+    causes: dict[object, _Cause] = {}
     measured: dict[Check, list[Measurement]] = defaultdict(list)
     has_text = has_items = False
     with opened(actual) as source:
-        name = source.document.name
-        for number in selection.numbers(source.document):
+        document = source.document
+        for number in selection.numbers(document):
             with source.page(number, selection) as page:
                 is_selected = _selector(selection, page)
-                has_text = has_text or any(text.shown.area and is_selected(text.shown) for text in page.texts)
-                has_items = has_items or any(is_selected(item.box) for item in (*page.shapes, *page.pictures))
+                has_text |= any(text.shown.area and is_selected(text.shown) for text in page.texts)
+                has_items |= any(is_selected(item.box) for item in (*page.shapes, *page.pictures))
                 for check in checks:
                     faults: list[Fault] = []
                     for find in check.finders:
                         faults += islice((each for each in find(page) if is_selected(each.box)), _MOST_FAULTS)
-                    for fault in faults:
-                        causes[check, fault.cause].append(_Place(number, _on(page, fault.box), fault))
+                    for alike, box in _by_cause(faults, page):
+                        cause = causes.setdefault((check, alike[0].cause, box), _Cause(check, box))
+                        cause.faults += alike
+                        cause.numbers.append(number)
                     if measurement := check.measure(faults, page, is_selected):
                         measured[check].append(measurement)
         if not causes and not has_text and (not has_items or any(check.needs_text for check in checks)):
             raise CannotMeasure(
-                f"{name} has no text where it was checked, so its layout cannot be judged. "
+                f"There is no text where {document.name} was checked, so its layout cannot be judged. "
                 "A scan, or text that was turned into outlines, needs the image checkers."
             )
-        ranked = sorted(
-            causes, key=lambda key: (checks.index(key[0]), -max(each.fault.amount for each in causes[key]))
-        )
-        findings = [_finding(causes[key], source) for key in ranked]
-        counts = Counter(check for check, _ in causes)
+        ranked = sorted(causes.values(), key=lambda cause: (checks.index(cause.check), -cause.worst.amount))
+        findings = [cause.finding(document.numbered(cause.numbers[0])) for cause in ranked]
+        counts = Counter(cause.check.noun for cause in ranked)
         judge(
-            f"{name}: " + ", ".join(counted(counts[check], check.noun) for check in checks if counts[check]),
+            f"{document.name}: " + ", ".join(counted(count, noun) for noun, count in counts.items()),
             [max(pages, key=lambda each: each.excess) for pages in measured.values()],
             findings,
             draw=source.drawing(findings) if findings else None,
         )
+
+
+def _by_cause(faults: list[Fault], page: Page) -> Iterator[tuple[list[Fault], Box]]:
+    """The faults of each cause, and the box that spans them."""
+    groups: dict[object, list[Fault]] = defaultdict(list)
+    for fault in faults:
+        groups[fault.cause].append(fault)
+    for group in groups.values():
+        whole = Bounds.around(_on(page, fault.box) for fault in group)
+        x, y = math.floor(whole.left), math.floor(whole.top)
+        yield group, (x, y, math.ceil(whole.right) - x, math.ceil(whole.bottom) - y)
 
 
 def _selector(selection: Selection, page: Page) -> Callable[[Bounds], bool]:
@@ -100,20 +126,3 @@ def _on(page: Page, box: Bounds) -> Bounds:
     """The part of the box that is on the page or, if there is none, the nearest sliver of the page."""
     left, top = max(0, min(box.left, page.box.right - 1)), max(0, min(box.top, page.box.bottom - 1))
     return Bounds(left, top, max(box.right, left + 1), max(box.bottom, top + 1)).within(page.box)
-
-
-def _finding(places: list[_Place], source: Source) -> Finding:
-    """Tells of the worst place. Its box takes in the other places on that page."""
-    worst = max(places, key=lambda place: place.fault.amount)
-    whole = Bounds.around(place.box for place in places if place.number == worst.number)
-    x, y = math.floor(whole.left), math.floor(whole.top)
-    box = x, y, math.ceil(whole.right) - x, math.ceil(whole.bottom) - y
-    page = source.document.numbered(worst.number)
-    message = f"{f'page {page}, ' if page else ''}at {','.join(map(str, box))}: {worst.fault.message}"
-    if len(places) > 1:
-        numbers = [str(number) for number in sorted({place.number for place in places})]
-        pages = (
-            ", on pages " + ", ".join(numbers[:6] + ["…"] * (len(numbers) > 6)) if len(numbers) > 1 else ""
-        )
-        message += f" (and {len(places) - 1:,} more like it{pages})"
-    return Finding(one_line(message), box=box, page=page)

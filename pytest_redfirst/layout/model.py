@@ -93,6 +93,9 @@ class Painter(Protocol):
     def ink(self, item: Item, area: Bounds, scale: float) -> NDArray[np.bool_]:
         """The pixels of the area that the item covers when it is painted alone."""
 
+    def without(self, item: Item, area: Bounds, scale: float) -> NDArray[np.int16]:
+        """The area in RGB, with the item taken off the page."""
+
     def seen(self, item: Item, area: Bounds, scale: float) -> NDArray[np.bool_]:
         """The pixels of the area that change when the item is taken off the page."""
 

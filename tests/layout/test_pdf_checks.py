@@ -20,6 +20,13 @@ def bullets(indent):
     return "".join(text(40 + indent * (n == 1), 60 + 18 * n, f"• Point {n}") for n in range(4))
 
 
+def labels(indent):
+    return "".join(
+        text(40 + indent * (n == 2), 60 + 22 * n, word)
+        for n, word in enumerate(["Name", "Road", "Postcode", "Phone"])
+    )
+
+
 def amounts(third):
     return "".join(
         text(x, 60 + 18 * n, amount)
@@ -104,6 +111,7 @@ FAULTY = {
     ),
     "a moved card": ("aligned", cards(later=6), '"Card 2" is 20 pt, and the others are 14 pt'),
     "a bullet": ("aligned", bullets(5), '"• Point 1" is 5 pt too far right'),
+    "a label": ("aligned", labels(6), '"Postcode" is 6 pt too far right'),
     "an amount": ("aligned", amounts(100), '"40.00" is 17 pt too far left'),
     "too wide": ("not_stretched", image(20, 40, 96, 64), "a picture is 50% too wide"),
     "too tall": ("not_stretched", image(20, 40, 64, 80), "a picture is 25% too tall"),
@@ -124,6 +132,15 @@ SOUND = {
     "a box that cannot be seen": box(20, 44, 60, 24, "1 1 1") + text(26, 60, "Save and close"),
     "a full box": box(20, 50, 120, 56) + paragraph(3),
     "a table": table("Delivery"),
+    "a gradient in bands": "".join(box(20, 40, 120, 40 - n, f"0.3 {0.5 + n / 60} 1") for n in range(30))
+    + text(26, 64, "Step"),
+    "shaded rows": box(20, 50, 300, 36)
+    + "".join(text(x, 66 + 16 * n, f"Row {n}") for n in range(3) for x in (26, 200)),
+    "a header painted twice": "".join(
+        box(20, 40, 300, 30) + text(26, 60, f"Part {n}", 10 + n) for n in (1, 6)
+    ),
+    "a line in two clips": clipped(0, 40, 400, 16, text(20, 60, "Seeds, 2 kg"))
+    + clipped(0, 56, 400, 16, text(20, 60, "Seeds 2 kg")),
     "an exponent": text(20, 60, "10", 7) + text(28, 57, "3", 4.5),
     "a square bullet": text(20, 60, "n", font="Dingbats") + text(40, 60, "Point"),
     "cards": cards(),

@@ -33,7 +33,7 @@ def test_region_ignore_and_page_choose_what_counts():
     [
         ({"page": 2}, "past the end"),
         ({"region": (300, 0, 200, 50)}, "reaches outside"),
-        ({"region": (300, 0, 50, 50)}, "has no text where it was checked"),
+        ({"region": (300, 0, 50, 50)}, "no text where the document was checked"),
         ({"ignore": (0, 0, 400, 300)}, "covers all"),
         ({"at_least": 0}, "not a number from"),
     ],
@@ -49,6 +49,7 @@ def test_options_that_would_check_nothing_are_refused(options, reason):
         ("/Rotate 90", (239, 20, 4, 22)),
         ("/Rotate 180", (358, 239, 22, 4)),
         ("/Rotate 270", (57, 358, 4, 22)),
+        ("/UserUnit 0.5", (10, 28, 11, 3)),
         ("/CropBox [10 20 390 280]", (10, 37, 22, 4)),
     ],
 )
@@ -84,6 +85,12 @@ def test_a_locked_cut_or_huge_pdf_is_refused():
 def test_a_pile_of_text_gets_a_verdict_and_one_finding():
     pile = "".join(text(20 + n % 7, 60 + n % 5, f"Line {n}") for n in range(600))
     assert len(failure(layout.assert_no_overlap, pdf(pile)).findings) == 1
+
+
+def test_a_cause_is_one_finding_across_pages_only_where_its_box_is_the_same():
+    findings = failure(layout.assert_legible, pdf(TINY, TINY, text(90, 200, "Source", 4))).findings
+    assert [finding.page for finding in findings] == [1, 3]
+    assert findings[0].message.endswith("(and 1 more like it, on pages 1, 2)")
 
 
 def test_the_report_gets_the_margin_and_a_picture():

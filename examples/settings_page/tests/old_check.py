@@ -4,4 +4,4 @@ from pytest_redfirst import layout
 
 
 def test_text_is_large_enough(gate, page):
-    gate("label-clipped", layout.assert_legible, layout.capture(page), at_least=14)
+    gate("label-clipped", layout.assert_legible, page, at_least=14)

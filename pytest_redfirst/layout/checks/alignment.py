@@ -1,8 +1,8 @@
 """One of several like things that is slightly off the edge, or the spacing, that the others share.
 
 Things are alike if the source says so. On a PDF or figure they are boxes or pictures of one size, or
-labelled boxes of one paint; `indents.py` finds the lines of text. Only a small offset counts: a large one is taken
-to be meant. It takes at least two that agree exactly to show that a third is off.
+labelled boxes of one paint; `indents.py` finds the lines of text. Only a small offset counts: a large one is
+taken to be meant. It takes at least two that agree exactly to show that a third is off.
 """
 
 from __future__ import annotations
@@ -13,8 +13,9 @@ from itertools import pairwise
 from statistics import median
 
 from ..geometry import SIDES, Bounds, meeting
-from ..model import Item, Page
+from ..model import Item, Page, Shape
 from . import indents
+from .edges import has_edge
 from .fault import Fault, called, family, length
 from .indents import odd_one
 
@@ -120,12 +121,18 @@ def _off_the_edge(line: list[Item], axis: int, page: Page) -> Iterator[Fault]:
     # In a row, things of other heights may stand on their bottoms or baselines.
     if axis == 1 and any(abs(other.box.height - size) > exact for other in others):
         return
-    if _are_neighbours(line, 1 - axis):
+    if _are_neighbours(line, 1 - axis) and _stand_free([item, *others[:2]], page):
         message = (
             f"{_described(item, page)} is {length(abs(offset), page)} too {_DIRECTIONS[axis][offset > 0]} "
             f"for the {SIDES[start]} edge that {len(others)} others share"
         )
         yield Fault(message, item.box, abs(offset), ("edge", axis, family(item), round(offset)))
+
+
+def _stand_free(items: list[Item], page: Page) -> bool:
+    """Word paints a box behind each line of a shaded cell. Such a box has no outline that anyone sees."""
+    shapes = [item for item in items if isinstance(item, Shape) and not item.kin]
+    return all(has_edge(shape.box, side, page) for shape in shapes for side in SIDES)
 
 
 def _are_neighbours(line: list[Item], axis: int) -> bool:
@@ -150,7 +157,11 @@ def _off_the_spacing(line: list[Item], axis: int, page: Page) -> Iterator[Fault]
         len(odd) == 2 and odd[1] == odd[0] + 1 and abs(gaps[odd[0]] + gaps[odd[1]] - 2 * usual) <= exact
     )
     # Things that touch are parts of one thing.
-    if (len(odd) != 1 and not has_moved) or gaps[odd[0]] < exact < usual:
+    if (
+        (len(odd) != 1 and not has_moved)
+        or (page.medium == "pdf" and usual < exact)
+        or gaps[odd[0]] < exact < usual
+    ):
         return
     before, item = line[odd[0]], line[odd[0] + 1]
     offset = abs(gaps[odd[0]] - usual)
@@ -161,6 +172,7 @@ def _off_the_spacing(line: list[Item], axis: int, page: Page) -> Iterator[Fault]
     if (
         is_slight
         and _are_neighbours(line, axis)
+        and _stand_free([before, item], page)
         and not any(Bounds(*sides).grown(1).holds(text.box) for text in page.texts)
     ):
         message = (

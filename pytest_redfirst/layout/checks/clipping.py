@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..geometry import SIDES, Bounds
+from ..geometry import SIDES, Bounds, meeting
 from ..model import Item, Page, Text
 from .fault import Fault, called, family, length, shows
 from .lines import next_lines, share_an_edge
@@ -12,18 +12,27 @@ from .lines import next_lines, share_an_edge
 _SLACK = 0.1
 """In ems. A box of ink is no more exact than this, and so little is not missed."""
 _NEAR = 3
-_LEAST = {"pt": 1.0, "px": 1.5}
+"""In ems: text this close to the page has slipped off it."""
+_LEAST = 1.5
 
 
 def find(page: Page) -> Iterator[Fault]:
-    gone = set()
+    gone, cut = set(), []
     for text in page.texts:
         if not text.clip or text.clip.holds(text.box):
             continue
         if not text.shown.area:
             gone.add(text)
-        elif max(text.box.past(text.clip)) > max(_SLACK * text.size, _LEAST[page.unit]) and shows(text, page):
-            yield _cut(text, text, page)
+        elif max(text.box.past(text.clip)) > max(_SLACK * text.size, _LEAST) and shows(text, page):
+            cut.append(text)
+    # Some producers strike a line twice, each time through a clip that shows a part of it.
+    halves = set()
+    for pair in meeting([text.box for text in cut]):
+        one, other = (cut[index] for index in pair)
+        is_same_place = one.box.within(other.box).area > 0.6 * min(one.box.area, other.box.area)
+        if is_same_place and one.clip != other.clip and one.baseline == other.baseline:
+            halves |= {one, other}
+    yield from (_cut(text, text, page) for text in cut if text not in halves)
     # Text that is wholly out of sight may be so on purpose. It is lost if it goes on from a line that shows,
     # or has only just slipped off the page.
     for text, following in next_lines(page.texts, 3.5).items() if gone else ():

@@ -74,8 +74,16 @@ def _bullets(texts: list[Text], page: Page) -> Iterator[Fault]:
             near[index].append(other)
         for index, others in near.items():
             odd = odd_one([items[other].box.left for other in others], 0.8)
-            if odd and others[odd[0]] == index and abs(odd[1]) >= max(2, 0.15 * em):
+            is_off = odd and others[odd[0]] == index and abs(odd[1]) >= max(2, 0.15 * em)
+            if odd and is_off and not any(_leads_up_to(text, items[index]) for text in texts):
                 yield _fault(_with_its_text(items[index], texts), odd[1], len(others) - 1, "left", page)
+
+
+def _leads_up_to(text: Text, dash: Text) -> bool:
+    """A dash in the middle of a line is no bullet."""
+    return (
+        abs(text.baseline - dash.baseline) < dash.size / 2 and 0 < dash.box.left - text.box.right < dash.size
+    )
 
 
 def _with_its_text(bullet: Text, texts: list[Text]) -> Text:
@@ -112,7 +120,7 @@ def _figures(column: list[Text], texts: list[Text], page: Page) -> Iterator[Faul
 def _labels(column: list[Text], page: Page) -> Iterator[Fault]:
     em = column[0].size
     odd = odd_one([text.box.left for text in column], _SIDE_BEARING * em)
-    if not odd or not _LEAST <= abs(odd[1]) / em <= _MOST:
+    if not odd or not _LEAST <= odd[1] / em <= _MOST:
         return
     text, others = column[odd[0]], column[: odd[0]] + column[odd[0] + 1 :]
     # A heading, or the first line of a paragraph, may stand apart. Signs hang, and numbers are flush right.

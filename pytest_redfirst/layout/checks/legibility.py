@@ -55,8 +55,11 @@ def _counted(page: Page, texts: list[Text], limit: float = math.inf) -> Iterator
     """Those whose size counts: not signs, the indices of larger text, or what is under `limit` and unseen."""
     texts = [text for text in texts if text.shown.area and any(map(str.isalnum, text.text))]
     short = [text for text in texts if len(text.text) <= 12 and " " not in text.text]
-    pairs = meeting([text.box.grown(0.6 * text.size) for text in short], [text.box for text in page.texts])
-    indices = {short[one] for one, other in pairs if 1.1 < page.texts[other].size / short[one].size < 2.2}
+    pairs = meeting(
+        [text.box.grown(1.2 * text.size, 0.6 * text.size) for text in short],
+        [text.box for text in page.texts],
+    )
+    indices = {short[one] for one, other in pairs if 1.1 < page.texts[other].size / short[one].size < 2.6}
     seen = set()
     for text in texts:
         if text not in indices and (

@@ -104,14 +104,16 @@ def _is_pale(text: Text) -> bool:
 
 def _is_struck_twice(one: Text, other: Text) -> bool:
     """As a shadow, an outline or a fake bold is."""
-    left, top, right, bottom = (abs(offset) < 0.2 * one.size for offset in one.box.past(other.box))
+    if abs(one.size - other.size) > 0.03 * one.size:
+        return False
     if one.text == other.text:
-        return left and top and right and bottom
-    # The second strike may be read in other pieces than the first.
-    shorter, longer = sorted((one.text, other.text), key=len)
-    return abs(one.baseline - other.baseline) < 0.2 * one.size and (
-        (left and longer.startswith(shorter)) or (right and longer.endswith(shorter))
-    )
+        return max(map(abs, one.box.past(other.box))) < 0.2 * one.size
+    # PDFium drops some characters of a second strike, and a producer may strike only a band of the line.
+    shorter, longer = sorted((one, other), key=lambda text: len(text.text.replace(" ", "")))
+    rest = iter(longer.text)
+    is_part = all(character in rest for character in shorter.text.replace(" ", ""))
+    is_level = abs(one.baseline - other.baseline) < 0.05 * one.size
+    return is_part and is_level and longer.box.grown(0.2 * one.size).holds(shorter.box)
 
 
 def _is_marker(text: Text) -> bool:
@@ -154,6 +156,21 @@ def _may_hide(cover: Item, text: Text, page: Page) -> bool:
         or (text.corners and penetration(text.corners, cover.box.corners()) < _DEPTH_DOWN * text.size)
     ):
         return False
-    # Text that is wholly painted over by a new background, or by a white patch, is meant to be gone.
-    is_replaced = cover.box.area > page.box.area / 2 or (page.medium == "pdf" and cover.colour == 0xFFFFFF)
-    return not (is_replaced and cover.box.grown(1).holds(text.shown))
+    if not cover.box.grown(1).holds(text.shown):
+        return True
+    # Text that is wholly painted over is meant to be gone if a new background, a white patch or a new
+    # wording takes its place.
+    if cover.box.area > page.box.area / 2:
+        return False
+    return page.medium != "pdf" or not (cover.colour == 0xFFFFFF or _is_reworded(text, cover, page))
+
+
+def _is_reworded(text: Text, cover: Item, page: Page) -> bool:
+    """Whether the cover is the text's own ground painted again, or has a like text in the same place."""
+    is_repainted = any(shape.box == cover.box and shape.order < text.order for shape in page.shapes)
+    return is_repainted or any(
+        other.order > cover.order
+        and max(abs(other.size - text.size), abs(other.baseline - text.baseline)) < 0.1 * text.size
+        and other.box.within(text.box).area
+        for other in page.texts
+    )

@@ -9,7 +9,8 @@ import numpy as np
 from ..model import Page, Picture
 from .fault import Fault, called, family
 
-TOLERANCE = 0.08
+TOLERANCE = 0.15
+"""Pasted charts and logos are often 10% off, and nobody minds."""
 _MOST = 4
 """What is stretched further is meant to be, as a colour bar is."""
 _SMALLEST = 12

@@ -9,10 +9,9 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-import numpy as np
-
 from ..geometry import SIDES, Bounds, meeting
 from ..model import NO_HOLDER, Page, Shape, Text
+from .edges import has_edge
 from .fault import Fault, called, family, length, shows
 from .lines import next_lines, share_an_edge
 
@@ -34,7 +33,7 @@ def find(page: Page) -> Iterator[Fault]:
         amount, side = max(zip(text.shown.past(holder.box), SIDES, strict=True))
         if amount <= max(2, _SLACK * text.size):
             continue
-        if text.holder is not None or (_has_edge(holder.box, side, page) and shows(text, page)):
+        if text.holder is not None or (has_edge(holder.box, side, page, text) and shows(text, page)):
             where = holder.name or "its box"
             named = called(text, with_name=text.name != where)
             message = f"{named} spills {length(amount, page)} out of the {side} of {where}"
@@ -50,13 +49,20 @@ def _holders(texts: list[Text], page: Page) -> dict[Text, Shape]:
         if _belongs(text, shape) and (text not in holders or shape.box.area < holders[text].box.area):
             holders[text] = shape
     following = next_lines(texts, 1.7) if holders else {}
+    items = sorted([*page.texts, *page.shapes], key=lambda item: item.order) if following else []
+    painted = {item: index for index, item in enumerate(items)}
     for first, second in sorted(following.items(), key=lambda pair: pair[0].baseline):
         holder, third = holders.get(first), following.get(second)
         if holder and third and holders.get(second) is holder and share_an_edge(second, third):
             is_even = abs(first.baseline + third.baseline - 2 * second.baseline) < 0.1 * first.size
             own = holders.get(third)
             is_free = not own or (own is not holder and own.box.holds(holder.box))
-            if is_even and is_free and _is_painted_next(second, third, page):
+            # The rows of a table are evenly spaced too, but other cells are painted between them.
+            if (
+                is_even
+                and is_free
+                and painted[second] - painted[first] == painted[third] - painted[second] == 1
+            ):
                 holders[third] = holder
     return holders
 
@@ -73,23 +79,6 @@ def _belongs(text: Text, shape: Shape) -> bool:
     # A label that is too long starts at its box's padding, ends there, or is centred on it.
     is_anchored = -3 * text.size < min(left, right) <= 0 or abs(left - right) < 0.5 * text.size
     return (is_anchored and shared.width > 0.4 * text.shown.width) or shared.width > 0.8 * text.shown.width
-
-
-def _is_painted_next(line: Text, following: Text, page: Page) -> bool:
-    return not any(line.order < shape.order < following.order for shape in page.shapes)
-
-
-def _has_edge(box: Bounds, side: str, page: Page) -> bool:
-    """Whether that side can be seen: a box in the colour of its ground holds nothing in."""
-    index = SIDES.index(side)
-    axis = index % 2
-    sides = list(box)
-    sides[axis], sides[axis + 2] = box[index] - 2, box[index] + 2
-    strip = Bounds(*sides).within(page.box)
-    if strip.length(axis) < 4 or not strip.area:
-        return False
-    pixels = page.pixels(strip, 2 if page.painter else 1)
-    return bool(np.median(np.ptp(pixels, axis=1 - axis).max(axis=1)) >= 3)
 
 
 def _out_of_cells(texts: list[Text], page: Page) -> Iterator[Fault]:
@@ -128,7 +117,7 @@ def _out_of_cells(texts: list[Text], page: Page) -> Iterator[Fault]:
         if (
             min(level) < box.top
             and max(level) > box.bottom
-            and _has_edge(box._replace(left=crossing[0]), "left", page)
+            and has_edge(box._replace(left=crossing[0]), "left", page, text)
         ):
             message = f"{called(text)} spills {length(amount, page)} out of the {side} of its cell"
             yield Fault(message, box, amount, ("cell", round(crossing[0])))

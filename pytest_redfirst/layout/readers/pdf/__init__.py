@@ -28,10 +28,10 @@ def opened_page(document: Pdf, number: int) -> Iterator[Page]:
 
     with decoder_lock:
         with decoding(document.name):
-            source = document._pdf[number - 1]
+            source = document.pdfium[number - 1]
         with closing(source):
             with decoding(document.name):
-                size = source.get_size()
+                size = document.size(number)
                 box = Bounds(0, 0, *size)
                 objects = read_objects(source, size)
                 painter = PdfPainter(source, size, objects, f"page {number} of {document.name}")
@@ -40,7 +40,8 @@ def opened_page(document: Pdf, number: int) -> Iterator[Page]:
                 if source.get_cropbox() != source.get_mediabox():
                     # What lies outside a crop box, such as a printer's marks, was cut away on purpose.
                     runs = {run: rows for run, rows in runs.items() if run.box.within(box).area}
-                painter.rows.update(runs.items())
+                shapes = read_shapes(objects)
+                painter.rows.update([*runs.items(), *shapes.items()])
                 page = Page(
                     box=box,
                     medium="pdf",
@@ -48,7 +49,7 @@ def opened_page(document: Pdf, number: int) -> Iterator[Page]:
                     painter=painter,
                     neighbours=neighbours,
                     texts=list(runs),
-                    shapes=list(read_shapes(objects)),
+                    shapes=list(shapes),
                     pictures=list(read_pictures(objects, box)),
                     missing=list(read_missing(objects, characters, painter)),
                 )

@@ -19,7 +19,7 @@ from ...model import MissingGlyph
 from . import bulk
 from .objects import Objects
 from .painter import PdfPainter
-from .text import Characters, spelled
+from .text import NO_INK, Characters, spelled
 
 _BLACK_SQUARE = 0x25A0
 _CONTEXT = 12
@@ -47,7 +47,7 @@ def read_missing(objects: Objects, characters: Characters, painter: PdfPainter) 
         near = near[abs(characters.boxes[near, 3] - glyph.box.bottom) < max(glyph.box.height, 5)]
         glyph.character = "" if code in (0, _BLACK_SQUARE) else chr(code)
         glyph.text = spelled(characters, near, np.zeros(1, int))[0]
-        if not glyph.box.area:
+        if min(glyph.box.width, glyph.box.height) <= NO_INK:
             glyph.box = Bounds(glyph.box.left, glyph.box.top - 8, glyph.box.left + 6, glyph.box.top)
         yield glyph
 
@@ -56,7 +56,7 @@ def _is_missing(font: bulk.Handle, code: int, glyph: MissingGlyph, painter: PdfP
     if "LastResort" in _name(font).replace(" ", ""):
         return True
     box, character = glyph.box, chr(code)
-    if min(box.width, box.height) <= 0.01:
+    if min(box.width, box.height) <= NO_INK:
         return code == 0 or (
             unicodedata.category(character) in ("Ll", "Lu") or "CJK" in unicodedata.name(character, "")
         )

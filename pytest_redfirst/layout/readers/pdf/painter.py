@@ -41,13 +41,16 @@ class PdfPainter:
         near = area.grown(2)
         others = np.asarray(((self._sides[:, :2] < near[2:]) & (self._sides[:, 2:] > near[:2])).all(axis=1))
         others[self._rows_of(item)] = False
-        with self._without(np.flatnonzero(others).tolist()):
+        with self._switched_off(np.flatnonzero(others).tolist()):
             alpha = self._render(area, scale, 0, alpha=0)[..., 3]
         return alpha >= max(1, min(_INKED, alpha.max() // 2))
 
+    def without(self, item: Item, area: Bounds, scale: float) -> NDArray[np.int16]:
+        with self._switched_off(self._rows_of(item)):
+            return self.pixels(area, scale)
+
     def seen(self, item: Item, area: Bounds, scale: float) -> NDArray[np.bool_]:
-        with self._without(self._rows_of(item)):
-            without = self.pixels(area, scale)
+        without = self.without(item, area, scale)
         changed: NDArray[np.bool_] = abs(self.pixels(area, scale) - without).max(axis=2) > 4
         return changed
 
@@ -59,7 +62,7 @@ class PdfPainter:
         return list(self.rows.get(item, [item.order]))
 
     @contextmanager
-    def _without(self, rows: list[int]) -> Iterator[None]:
+    def _switched_off(self, rows: list[int]) -> Iterator[None]:
         handles = [self._objects.handles[row] for row in rows]
         switch = bulk.getter("FPDFPageObj_SetIsActive")
         list(map(switch, handles, repeat(False)))

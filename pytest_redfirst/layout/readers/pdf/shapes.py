@@ -14,6 +14,7 @@ from ..outlines import THICKEST_RULE, form_of
 from . import bulk
 from .objects import Objects, colours, points
 
+_BAND_STEP = 6
 _SMALLEST_BOX = 8
 _MOST_SEGMENTS = 400
 """Chromium draws a rounded rectangle with up to 200, and a border with twice that."""
@@ -21,7 +22,37 @@ _COARSEST_PICTURE = 3
 """An image whose pixels are more points than this both ways is a heat map or a pattern."""
 
 
-def read_shapes(objects: Objects) -> Iterator[Shape]:
+def read_shapes(objects: Objects) -> dict[Shape, list[int]]:
+    """Each shape, and the rows of its objects."""
+    shapes: dict[Shape, list[int]] = {}
+    whole = last = None
+    for shape in _paths(objects):
+        if whole and last and _is_next_band(shape, last):
+            whole.box = Bounds.around([whole.box, shape.box])
+            if min(whole.box.width, whole.box.height) > THICKEST_RULE:
+                whole.form = "box"
+            shapes[whole].append(shape.order)
+        else:
+            whole, shapes[shape] = shape, [shape.order]
+        last = shape
+    return shapes
+
+
+def _is_next_band(shape: Shape, last: Shape) -> bool:
+    """LibreOffice paints a gradient as bands of nearly one colour."""
+    if (
+        shape.order != last.order + 1
+        or not shape.opacity == last.opacity > 0
+        or "path" in (shape.form, last.form)
+    ):
+        return False
+    step = max(abs(a - b) for a, b in zip(shape.colour.to_bytes(3), last.colour.to_bytes(3), strict=True))
+    shared_sides = sum(abs(offset) < THICKEST_RULE for offset in shape.box.past(last.box))
+    meets = last.box.grown(0.2).within(shape.box).area > 0
+    return meets and step <= _BAND_STEP and shared_sides >= (2 if step else 3)
+
+
+def _paths(objects: Objects) -> Iterator[Shape]:
     rows, _ = objects.rows(raw.FPDF_PAGEOBJ_SHADING)
     for row, box in zip(rows, objects.boxes(rows), strict=True):
         yield Shape(box=box, order=row)

@@ -22,6 +22,8 @@ from ...model import Text
 from . import bulk
 from .objects import Objects, colours, placed
 
+NO_INK = 0.06
+"""In points. PDFium gives a blank glyph a height of a thousandth of its size."""
 # Lengths in ems.
 _WIDEST_SPACE = 0.9
 _TIGHTEST_KERN = 0.08
@@ -84,7 +86,7 @@ def spelled(characters: Characters, chosen: NDArray[np.int_], starts: NDArray[np
 
 def read_runs(objects: Objects, characters: Characters, page: Bounds) -> Iterator[tuple[Text, list[int]]]:
     """Each run, and the rows of its objects."""
-    inked = np.flatnonzero((characters.boxes[:, 2:] - characters.boxes[:, :2]).min(axis=1) > 0.01)
+    inked = np.flatnonzero((characters.boxes[:, 2:] - characters.boxes[:, :2]).min(axis=1) > NO_INK)
     if not inked.size:
         return
     rows, boxes = characters.rows[inked], characters.boxes[inked]

@@ -12,6 +12,7 @@ from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
+from itertools import count
 from typing import Any, TypeVar
 
 from ....errors import CannotMeasure
@@ -22,6 +23,7 @@ from ..stored import Geometry
 PATIENCE = 5.0
 """Seconds for which a page may go on loading or changing."""
 _FILES = "basics rest stacking clips text generated shapes kin walk page"
+_FEWEST_ATTEMPTS = 4
 _FRAME = 0.017
 _TIMEOUT = 30_000
 
@@ -82,6 +84,7 @@ def _at_rest(target: Any, *, with_picture: bool) -> Steps[tuple[Geometry, bytes]
     """The geometry, and the picture if it is wanted, from a time in which the page did not change."""
     page = getattr(target, "page", target)
     deadline, previous, png = None, None, b""
+    attempts = count(1)
     while True:
         reading = json.loads((yield from _evaluate(target, _script(_FILES, "answer()"))))
         read_at = time.monotonic()
@@ -100,7 +103,8 @@ def _at_rest(target: Any, *, with_picture: bool) -> Steps[tuple[Geometry, bytes]
                 return found, png
         else:
             yield page.wait_for_timeout(50)
-        if deadline and read_at > deadline:
+        # On a slow machine one attempt may take all the time, and a screenshot can itself make a page grow.
+        if next(attempts) >= _FEWEST_ATTEMPTS and deadline and read_at > deadline:
             reason = reading.get("loading", "it keeps changing")
             raise CannotMeasure(
                 f"The page did not settle in {PATIENCE:g} seconds: {reason}. "
