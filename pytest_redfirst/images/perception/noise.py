@@ -39,12 +39,12 @@ _PLAINLY_DRAWN = 5000
 
 # Shares of the sample.
 _MOST_UNMATCHED = 0.3
-_FEWEST_REDRAWN = 0.08
-"""It is low because markers, which only move, can outnumber the letters of a plot."""
 _FULLY_HINTED = 0.3
 
 # Displacements in pixels. The usual one is the upper quartile of the sample's.
-_LONGEST_USUAL, _LONGEST_REACH = 3, 7
+_LONGEST_USUAL, _LONGEST_REACH = 3.6, 7
+_MOVED, _ABOUT_ONE, _UNDER_TWO = 0.65, 1.6, 1.75
+"""A usual one below the first is only the blur of edges. From the last up, it is a move that is a fault."""
 _SPREAD = 1.3
 """Noise may move one thing this much further than is usual."""
 _BY_HINTING = {False: 3, True: 5}
@@ -94,7 +94,7 @@ def estimate_noise(
     redrawn = (samples.residual > _REDRAWN) & ~unmatched & ~samples.is_partly_exact
     redrawn[redrawn] = _is_wholly_changed(second, differing, corners[redrawn])
     if (
-        redrawn.sum() > max(2, unmatched.sum(), _FEWEST_REDRAWN * len(corners))
+        redrawn.sum() > max(2, unmatched.sum())
         and _is_widespread(corners[redrawn], picture)
         and _differ_in_every_part(first, second, corners[redrawn])
     ):
@@ -105,12 +105,15 @@ def estimate_noise(
         reach = Reach(*np.minimum(longest, _LONGEST_REACH).astype(int).tolist())
         return Noise(reach, is_redrawn=True, hinting=hinting, redrawn_in_place=cells)
 
+    if usual.max() < _MOVED:
+        return Noise()
+    is_noisy = harmless >= _NOISY_ALL_OVER
     # A dense screen rounds to its own unit, which is two pixels. A move of less is noise even on its own.
-    if (harmless >= _NOISY_ALL_OVER or usual.max() < 1.8) and _is_dense(second, corners):
+    if (is_noisy or usual.max() < _UNDER_TWO) and _is_dense(second, corners):
         return Noise(Reach(2, 2))
     # Where much has moved by one pixel, rounding may add up to two further on.
-    if harmless >= _NOISY_ALL_OVER and 0.75 < usual.max() < 1.6:
-        return Noise(Reach(*np.where(usual > 0.75, 2, 1).tolist()), is_gradual=True)
+    if is_noisy and usual.max() < _ABOUT_ONE:
+        return Noise(Reach(*np.where(usual < _MOVED, 1, 2).tolist()), is_gradual=True)
     return Noise()
 
 
