@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import io
 import itertools
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
 from PIL import Image
-
-from .image_pages import browser
 
 SIZES = (10, 11, 12, 14, 18)
 COLOURS = (
@@ -24,13 +23,17 @@ WIDTH, HEIGHT = 260, 33
 
 def render(folder: Path, fonts: Sequence[str]) -> None:
     """A sheet for each font: a column for each digit, a row for each size and colour."""
+    from playwright.sync_api import sync_playwright
+
     cells = "".join(
         f'<div style="font-size: {size}px; color: {ink}; background: {paper}">'
         f"Total 4{digit}2 items to ship</div>"
         for size, (ink, paper), digit in itertools.product(SIZES, COLOURS, range(10))
     )
     folder.mkdir(parents=True, exist_ok=True)
-    with browser() as chromium:
+    with sync_playwright() as playwright:
+        flags = ["--disable-gpu", "--disable-lcd-text"]
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
         tab = chromium.new_page(viewport={"width": 10 * WIDTH, "height": len(SIZES) * len(COLOURS) * HEIGHT})
         for font in fonts:
             tab.set_content(

@@ -26,7 +26,8 @@ _PIXELMATCH = """
 const fs = require("fs"), {PNG} = require("pngjs"), pixelmatch = require("pixelmatch").default;
 require("readline").createInterface({input: process.stdin}).on("line", line => {
   const [a, b] = line.split("\\t").map(path => PNG.sync.read(fs.readFileSync(path)));
-  console.log(pixelmatch(a.data, b.data, null, a.width, a.height));
+  const alike = a.width == b.width && a.height == b.height;
+  console.log(alike ? pixelmatch(a.data, b.data, null, a.width, a.height) : 1);
 });
 """
 
@@ -51,7 +52,7 @@ def pytest_mpl(actual: Path, reference: Path) -> bool:
     from matplotlib.testing import compare
 
     pixels = [compare._load_image(path).astype(np.int16) for path in (reference, actual)]  # type: ignore[attr-defined]
-    return bool(compare.calculate_rms(*pixels) <= 2)
+    return pixels[0].shape == pixels[1].shape and bool(compare.calculate_rms(*pixels) <= 2)
 
 
 def pytest_regressions(actual: Path, reference: Path) -> bool:
@@ -85,7 +86,7 @@ def contenders() -> Iterator[dict[str, Passes | None]]:
 
         def odiff(actual: Path, reference: Path) -> bool:
             status = subprocess.run([str(binary), reference, actual], capture_output=True).returncode
-            assert status in (0, 22), f"odiff ended with {status}"
+            assert status in (0, 21, 22), f"odiff ended with {status}"
             return status == 0
 
         yield {
