@@ -33,6 +33,7 @@ class Differences:
 
     def __init__(self, today: Corpus, commit: str, scratch: Path) -> None:
         self.today, self.root, self.scratch = today, today.root.resolve(), scratch
+        self._corpus_folder = today.folder.resolve()
         self.top = git.top(today.root).resolve()
         self.export = Export(self.top, commit, scratch / "base")
         self.exports = [self.export]
@@ -90,7 +91,7 @@ class Differences:
         return names | {name for name in self.changed if name.endswith(".py")}
 
     def is_in_corpus(self, name: str) -> bool:
-        return f"{name}/".startswith(f"{self.today.relative(self.today.folder)}/")
+        return Path(os.path.normpath(self.root / name)).is_relative_to(self._corpus_folder)
 
     def exported(self, path: Path) -> Path:
         """Where a path of the working tree would be in the export."""

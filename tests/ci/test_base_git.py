@@ -57,6 +57,19 @@ def test_a_project_in_a_subfolder_is_compared(repo, moved):
     assert_weakened(repo.enforce("apps/my shöp"), "8 (at most 5)")
 
 
+def test_a_corpus_outside_the_project_is_compared(repo):
+    repo.drop("too-long", "rejected", second="x" * 30)
+    repo.corpus.rename(repo.root / "evidence")
+    repo.write("pytest.ini", "[pytest]\nredfirst_corpus = ../evidence\n")
+    move_into(repo, "app")
+    repo.branch()
+    (repo.root / "evidence/too-long/rejected/second.txt").unlink()
+    repo.loosen("app/tests/test_gate.py")
+    repo.write("app/build/page.txt", BAD)
+    assert_weakened(run := repo.enforce("app"), "second.txt was deleted")
+    assert_weakened(run, "8 (at most 5)")
+
+
 @pytest.mark.parametrize("fetched", [[], ["--no-single-branch"]], ids=["one branch", "all branches"])
 def test_a_shallow_clone_gets_the_command_that_mends_it(repo, tmp_path, fetched):
     repo.branch().commit()

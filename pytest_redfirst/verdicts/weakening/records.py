@@ -6,6 +6,7 @@ fails a run nor makes an old waiver new.
 
 from __future__ import annotations
 
+import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -125,8 +126,8 @@ class Records:
         return None
 
     def _absence(self, earlier: Corpus, usual: str) -> str:
-        here = self.today.relative(self.today.folder)
-        is_elsewhere = here != earlier.relative(earlier.folder) and earlier.folder != self.today.folder
+        here, there = (_place(corpus) for corpus in (self.today, earlier))
+        is_elsewhere = here != there and earlier.folder != self.today.folder
         return f"is not in {here}, where redfirst_corpus now points" if is_elsewhere else usual
 
     def _show_decisions(self, before: Defect, today: Defect) -> None:
@@ -258,6 +259,12 @@ def show_validations(
             message = f"The validation by {each.judge} has lapsed: it was made before a change to {tests}."
             again = command("redfirst", "validate", defect, "--help")
             comparison.loosened(defect, message, f"Put the gate back, or validate it again:\n  {again}")
+
+
+def _place(corpus: Corpus) -> str:
+    """Where it lies from its project's root. On Windows no relative path leads to another drive."""
+    is_near = corpus.folder.drive == corpus.root.drive
+    return Path(os.path.relpath(corpus.folder, corpus.root) if is_near else corpus.folder).as_posix()
 
 
 def _readable(corpus: Corpus, comparison: Comparison | None) -> dict[str, Defect]:
