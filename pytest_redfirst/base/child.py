@@ -92,6 +92,8 @@ class BaseGates:
     def __init__(self, config: pytest.Config, channel: Channel[Request, Message]) -> None:
         channel.silence(config)
         config.option.continue_on_collection_errors = True
+        # Only the last line of a traceback is read, and pytest's own style takes longer than most gates.
+        config.option.tbstyle, config.option.no_summary = "native", True
         self._config, self._channel, self._request = config, channel, channel.request
         self._numbers: Counter[tuple[str, str]] = Counter()
         self._cases: dict[tuple[str, str], tuple[CaseId, tuple[str, ...]]] = {}
