@@ -1,33 +1,32 @@
-"""How many sound fonts the glyph checkers pass, and how many seeded and real defects they catch.
+"""How many released fonts the glyph checkers pass, and how many seeded and real defects they catch.
 
-Run it as `python -m benchmarks.glyph_accuracy DATA`. A defect counts as caught only by its own checker, at
-default settings, and only through a finding that the sound font does not have. Defects go into every
-held-out font, into those of `fonts.csv`, and into one of each other family.
+Run it as `python -m benchmarks.glyph_accuracy [DATA]`. A defect is caught at default settings, and only
+through a finding that the sound font does not have; a small fault only by its own checker. Defects go into
+two fonts of each held-out family, and into one of each fitted family.
 """
 
 from __future__ import annotations
 
-import csv
 import itertools
+import json
 import logging
 import random
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from fontTools.pens.recordingPen import RecordingPen
-from fontTools.ttLib import TTFont
-
 from pytest_redfirst import glyphs
 from pytest_redfirst.errors import CannotMeasure
-from pytest_redfirst.glyphs.charsets import EVERYTHING
+from pytest_redfirst.glyphs.charsets import EVERYTHING, spelt
+from pytest_redfirst.glyphs.opentype.font import load
 from pytest_redfirst.measurement import CheckFailed
 
 from . import glyph_seeds as seeds
-from .glyph_fonts import TUNED_ON, Sample, sound_fonts
+from .glyph_fonts import Sample, sound_fonts
 from .timing import print_table
 
 Checker = Callable[..., None]
@@ -57,87 +56,83 @@ _ONE_GLYPH: dict[str, tuple[Checker, dict[str, seeds.Defect]]] = {
         },
     ),
 }
-_LETTERS_TRIED = 14
-"""In a font that was tuned on. In a held-out one every letter is."""
-_REPORTS: dict[str, tuple[Checker, Any, dict[str, Any]]] = {
-    "inter-cyrillic-short-heavy": (glyphs.assert_weight, glyphs.CYRILLIC, {}),
-    "step-cyrillic-height": (glyphs.assert_height, glyphs.CYRILLIC, {}),
-    "firacode-shcha-tail": (glyphs.assert_structure, glyphs.CYRILLIC, {}),
-    "jetbrainsmono-wide-arrows": (glyphs.assert_same_width, "⟵⟶⟷", {}),
-    "jakarta-kerning-lost": (glyphs.assert_kerned, ["AV", "To", "LT"], {}),
-    "barlow-tabular-figures": (glyphs.assert_same_width, glyphs.FIGURES, {"features": {"tnum": True}}),
-    "kumbh-vertical-metrics": (glyphs.assert_line_fit, glyphs.LATIN, {}),
-    "literata-accent-displaced": (glyphs.assert_accents, "Ở", {}),
-    "plex-cyrillic-mark-anchors": (glyphs.assert_accents, "а́и́ы́И́", {}),
-    "enriqueta-contour-direction": (glyphs.assert_clean_outlines, "x", {}),
-    "dinish-minus-off-axis": (glyphs.assert_aligned, "−+=×÷", {}),
-    "mononoki-missing-i-short-caps": (glyphs.assert_coverage, glyphs.CYRILLIC, {}),
+_LETTERS_TRIED = 9
+_STAND_INS = {"И": "N", "Я": "R", "б": "6", "г": "r", "п": "n", "и": "u", "т": "m"}
+_NOT_SYMMETRICAL = "бвгзиклцчщъыьэюяБВГЗИЛЦЧЩЪЫЬЭЮЯУ"
+_PANGRAMS = {
+    "Latin": "The quick brown fox jumps over the lazy dog, 1234567890.",
+    "Cyrillic": "Съешь же ещё этих мягких французских булок, да выпей чаю.",
 }
 
 
-def _faults(checker: Checker, font: Path | bytes, chars: Any, **options: Any) -> set[tuple[str, str]]:
+def _shortcuts(chance: random.Random) -> dict[str, tuple[seeds.Defect, str]]:
+    """What someone in a hurry does to a Cyrillic. Where the letters are not named they are drawn by lot."""
+    lower = [char for char in seeds.own_letters(glyphs.CYRILLIC.basic) if char.islower() and char != "й"]
+    first, second = chance.sample(lower, 2)
+    return {
+        "lower case made by shrinking capitals": (seeds.shrunken_capital, "вкмнтия"),
+        "three letters 20% light": (seeds.heavier(-0.2), "".join(chance.sample(lower, 3))),
+        "seven letters 9% em loose": (seeds.looser(0.045), "".join(chance.sample(lower, 7))),
+        "five wide letters at 75%": (seeds.scaled(0.75, 1), "жшщыю"),
+        "Latin stand-ins": (seeds.drawn_as(_STAND_INS), "".join(_STAND_INS)),
+        "two letters swapped": (seeds.drawn_as({first: second, second: first}), first + second),
+        "one letter mirrored": (seeds.mirrored, chance.choice(_NOT_SYMMETRICAL)),
+    }
+
+
+def _blamed(checker: Checker, font: Path | bytes, chars: Any, **options: Any) -> set[str]:
     try:
         checker(font, chars, **options)
     except CheckFailed as failure:
-        return {(finding.chars, finding.message) for finding in failure.findings}
+        return {char for finding in failure.findings for char in finding.chars}
     return set()
 
 
-def _names_it(checker: Checker, font: bytes, char: str, known: set[tuple[str, str]]) -> bool:
-    try:
-        return bool(_faults(checker, font, char)) and not any(chars == char for chars, _ in known)
-    except CannotMeasure:
-        return False
-
-
-def _passes(path: Path, chars: glyphs.CharSet) -> bool:
+def _passes(checker: Checker, path: Path, chars: Any) -> bool:
     """A font that is refused as damaged has not passed."""
     try:
-        return not _faults(glyphs.assert_consistent, path, chars, location={})
+        return not _blamed(checker, path, chars, location={})
     except CannotMeasure:
         return False
 
 
 def _sound_trials(sample: Sample) -> Iterator[tuple[str, bool]]:
-    with TTFont(sample.path, lazy=True) as font:
-        glyph_set, cmap = font.getGlyphSet(), font.getBestCmap()
-        inked = set()
-        for char in (char for char in EVERYTHING if ord(char) in cmap):
-            glyph_set[cmap[ord(char)]].draw(pen := RecordingPen())
-            inked |= {char} if pen.value else set()
-    for chars in (glyphs.CYRILLIC, glyphs.GREEK, glyphs.FIGURES, glyphs.SYMBOLS):
+    inked = set(load(sample.path).instance().inked(EVERYTHING.chars))
+    for chars in (glyphs.CYRILLIC, glyphs.GREEK, glyphs.LATIN, glyphs.FIGURES, glyphs.SYMBOLS):
         if set(chars.basic) <= inked:
-            yield f"{chars.name.title()}: sound font passes", _passes(sample.path, chars)
+            yield (
+                f"Released {chars.name.title()} passes",
+                _passes(glyphs.assert_consistent, sample.path, chars),
+            )
+    for script, text in _PANGRAMS.items():
+        if set(text) <= {*inked, " "}:
+            yield f"A {script} pangram passes assert_sound", _passes(glyphs.assert_sound, sample.path, text)
 
 
 def _seeded_trials(sample: Sample, faces: dict[Sample, seeds.Typeface]) -> Iterator[tuple[str, bool]]:
     face, chance = faces[sample], random.Random(sample.path.name)
+    sound = face.seeded(seeds.taller(0), "")
+
+    def is_caught(checker: Checker, defect: seeds.Defect, chars: str, asked: Any) -> bool:
+        with suppress(CannotMeasure):
+            return not _blamed(checker, face.seeded(defect, chars), asked, known=sound).isdisjoint(chars)
+        return False
+
     for script in (glyphs.CYRILLIC, glyphs.GREEK):
         if not face.draws(script.basic):
             continue
         name, own = script.name.title(), seeds.own_letters(script)
-        known = _faults(glyphs.assert_consistent, face.seeded(seeds.taller(0), ""), script)
+        for label, (defect, chars) in _shortcuts(chance).items() if script is glyphs.CYRILLIC else ():
+            yield f"Shortcut: {label}", is_caught(glyphs.assert_consistent, defect, chars, script)
         for label, (checker, defect) in _WHOLE_SCRIPT.items():
-            yield f"{name} {label}", bool(_faults(checker, face.seeded(defect, own), script) - known)
+            yield f"{name} {label}", is_caught(checker, defect, own, script)
         donor = _donor(sample, faces, script)
         for label, (checker, fitted) in _FOREIGN.items():
-            font = face.seeded(seeds.taken_from(donor, fitted=fitted), own)
-            yield f"{name} {label}", bool(_faults(checker, font, script) - known)
-        letters = seeds.own_letters(script.basic)
+            yield f"{name} {label}", is_caught(checker, seeds.taken_from(donor, fitted=fitted), own, script)
         for label, (checker, ways) in _ONE_GLYPH.items():
-            tried = chance.sample(letters, _LETTERS_TRIED if sample.part == TUNED_ON else len(letters))
-            for char, (way, defect) in zip(tried, itertools.cycle(ways.items())):
-                named = _names_it(checker, face.seeded(defect, char), char, known)
-                yield f"One {name} letter {label}", named
-                if script is glyphs.CYRILLIC:
-                    yield f"One {name} letter {label}: {way}", named
-
-
-def _labelled_sound(data: Path | None) -> set[str]:
-    if not data:
-        return set()
-    with (data / "fonts.csv").open(encoding="utf-8", newline="") as file:
-        return {Path(row["path"]).name for row in csv.DictReader(file) if row["label"] == "sound"}
+            tried = chance.sample(seeds.own_letters(script.basic), _LETTERS_TRIED)
+            for char, defect in zip(tried, itertools.cycle(ways.values())):
+                yield f"One {name} letter {label}", is_caught(checker, defect, char, char)
 
 
 def _donor(sample: Sample, faces: dict[Sample, seeds.Typeface], script: glyphs.CharSet) -> seeds.Typeface:
@@ -158,44 +153,50 @@ def _share(results: list[bool]) -> str:
 
 
 def _real_reports(folder: Path) -> Iterator[list[str]]:
-    for name, (checker, chars, options) in _REPORTS.items():
-        builds = (next(folder.joinpath(name).glob(f"{build}.?tf")) for build in ("rejected", "fixed"))
+    """By `assert_sound` on the reported characters, unless the complaint is about a language."""
+    for case in json.loads((folder / "cases.json").read_bytes()):
+        checker: Checker = glyphs.assert_sound
+        if case["name"].endswith("bulgarian-locl"):
+            checker = partial(glyphs.assert_substituted, language="bg")
+        builds = (next(folder.joinpath(case["name"]).glob(f"{build}.?tf")) for build in ("rejected", "fixed"))
+        blamed = [_blamed(checker, build, case["characters"]) for build in builds]
         yield [
-            name,
-            checker.__name__,
-            *("red" if _faults(checker, b, chars, **options) else "green" for b in builds),
+            case["name"],
+            *(f"red at {spelt(''.join(sorted(chars)))}" if chars else "green" for chars in blamed),
         ]
 
 
-def main(data: Path | None) -> None:
-    logging.getLogger("fontTools").setLevel(logging.ERROR)
-    samples, labelled = sound_fonts(), _labelled_sound(data)
-    seeded = [sample for sample in samples if sample.part != TUNED_ON or sample.path.name in labelled]
-    for family in sorted({sample.family for sample in samples} - {sample.family for sample in seeded}):
-        seeded.append(random.Random(family).choice([sample for sample in samples if sample.family == family]))
+def measure(samples: list[Sample]) -> None:
+    seeded = []
+    for family in sorted({sample.family for sample in samples}):
+        fonts = [sample for sample in samples if sample.family == family]
+        seeded += random.Random(family).sample(
+            fonts, min(len(fonts), 1 if fonts[0].part.startswith("fitted") else 2)
+        )
     faces = {sample: seeds.Typeface(sample.path) for sample in seeded}
     results: dict[str, list[tuple[Sample, bool]]] = defaultdict(list)
     for trials, chosen in ((_sound_trials, samples), (partial(_seeded_trials, faces=faces), seeded)):
         for sample in chosen:
             for label, right in trials(sample):
                 results[label].append((sample, right))
-    parts = sorted({sample.part for sample in samples})
-    columns = {part[0].upper() + part[1:]: {s for s in samples if s.part == part} for part in parts}
-    columns["Of those, fonts.csv"] = {sample for sample in samples if sample.path.name in labelled}
+    parts = list(dict.fromkeys(sample.part for sample in samples))
     rows = [
-        [
-            label,
-            *(_share([right for sample, right in found if sample in column]) for column in columns.values()),
-        ]
+        [label, *(_share([right for sample, right in found if sample.part == part]) for part in parts)]
         for label, found in results.items()
     ]
-    print_table("Glyph checkers at default settings: right verdicts", ["Case", *columns], rows)
+    print_table(
+        "Glyph checkers at default settings: right verdicts", ["Case", *map(str.capitalize, parts)], rows
+    )
     for script in ("Cyrillic", "Greek"):
-        failing = [sample.path.stem for sample, right in results[f"{script}: sound font passes"] if not right]
+        failing = [sample.path.stem for sample, right in results[f"Released {script} passes"] if not right]
         print(f"\nReleased fonts whose {script} fails: {', '.join(failing) or 'none'}.")
+
+
+def main(data: Path | None) -> None:
+    logging.getLogger("fontTools").setLevel(logging.ERROR)
+    measure(sound_fonts())
     if data:
-        header = ["Report", "Checker", "Rejected build", "Fix"]
-        print_table("Real reports", header, _real_reports(data / "font-pairs"))
+        print_table("Real reports", ["Report", "Rejected build", "Fix"], _real_reports(data / "font-pairs"))
 
 
 if __name__ == "__main__":

@@ -1,10 +1,9 @@
 """The fonts of the glyph benchmarks, fetched once with `apt-get download` and `npm install`.
 
 `glyph_fonts.txt` lists them. They are taken as sound because they were released; some are not, and count
-against us. `fonts.csv` in the data folder names those that are also model-labelled as sound.
+against us.
 
-The guides are not fitted to the held-out families. But rules were mended for faults that their first scoring
-showed, so the share of them that passes is no longer independent; docs/performance.md has the first figure.
+Nothing is fitted or tuned to the held-out families.
 """
 
 from __future__ import annotations
@@ -21,7 +20,7 @@ from typing import NamedTuple
 from fontTools.merge import Merger, Options
 
 CACHE = Path(os.environ.get("REDFIRST_FONT_CACHE") or Path(tempfile.gettempdir(), "redfirst-fonts"))
-TUNED_ON = "tuned on"
+TUNED_ON = "fitted, text"
 
 _STYLES = r"(\d00)?(Light|Regular|Roman|Black|(Regular|Bold)?_?(It|Italic)?)"
 _WEB_STYLES = "300-normal", "400-normal", "700-normal", "400-italic", "700-italic"

@@ -17,8 +17,7 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont
 
 from pytest_redfirst import glyphs
-from pytest_redfirst.glyphs.charsets import EVERYTHING
-from pytest_redfirst.glyphs.consistency.groups import HOMOGLYPHS
+from pytest_redfirst.glyphs.charsets import EVERYTHING, HOMOGLYPHS
 
 Point = tuple[float, float]
 _LOOK_ALIKES = {*HOMOGLYPHS, "ν"}
@@ -172,3 +171,22 @@ def taken_from(donor: Typeface, *, fitted: bool) -> Defect:
         )
 
     return defect
+
+
+def mirrored(face: Typeface, char: str) -> Drawing:
+    """About its own slanted axis, so that an italic still leans to the right."""
+    advance, lean, middle = (
+        face.drawings[char].advance,
+        math.tan(math.radians(face.latin.slant)),
+        face.height(char) / 2,
+    )
+    return face.drawings[char].mapped(lambda x, y: (advance - x + 2 * lean * (y - middle), y), advance)
+
+
+def drawn_as(others: Mapping[str, str]) -> Defect:
+    return lambda face, char: face.drawings[others[char]]
+
+
+def shrunken_capital(face: Typeface, char: str) -> Drawing:
+    scale = face.height(char) / face.height(char.upper())
+    return scaled(scale, scale)(face, char.upper())

@@ -75,6 +75,15 @@ def _against_fonttools(path: Path) -> list[str]:
     return [path.name, f"{path.stat().st_size / 1e6:.2f}", *times, f"{seconds['ours'] / seconds['draw']:.2f}"]
 
 
+def _on_a_line(path: Path) -> list[str]:
+    def check() -> None:
+        font_cache._cache.clear()
+        with suppress(AssertionError):
+            glyphs.assert_sound(path, "The quick brown fox, 123. Съешь же ещё этих мягких булок", face=0)
+
+    return [path.name, f"{side_by_side({'ours': check}, rounds=9)['ours'] * 1000:.1f}"]
+
+
 def _against_fontbakery(path: Path, fontbakery: str | None) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "test_font.py").write_text(_TEST.format(str(path)), encoding="utf-8")
@@ -109,6 +118,7 @@ def main(data: Path | None) -> None:
         "Ratio",
     ]
     print_table("Cyrillic against Latin, file to verdict", header, map(_against_fonttools, paths))
+    print_table("assert_sound on a line of text in two scripts", ["Font", "ms"], map(_on_a_line, paths))
     fontbakery = os.environ.get("FONTBAKERY") or shutil.which("fontbakery")
     header = [
         "Font",

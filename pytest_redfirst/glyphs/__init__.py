@@ -21,12 +21,16 @@ __all__ = [
     "assert_consistent",
     "assert_coverage",
     "assert_height",
+    "assert_interpolates",
     "assert_kerned",
     "assert_line_fit",
+    "assert_no_collisions",
     "assert_same_width",
     "assert_slant",
+    "assert_sound",
     "assert_spacing",
     "assert_structure",
+    "assert_substituted",
     "assert_unchanged",
     "assert_weight",
     "measure",
@@ -36,9 +40,12 @@ __all__ = [
 if TYPE_CHECKING:
     from .checks.accents import assert_accents
     from .checks.alignment import assert_aligned, assert_line_fit, assert_same_width
+    from .checks.collisions import assert_no_collisions
     from .checks.contours import assert_clean_outlines
     from .checks.coverage import assert_coverage
+    from .checks.interpolation import assert_interpolates
     from .checks.kerning import assert_kerned
+    from .checks.substitution import assert_substituted
     from .checks.unchanged import assert_unchanged
     from .consistency.matching import (
         assert_consistent,
@@ -50,6 +57,7 @@ if TYPE_CHECKING:
     )
     from .metrics import measure
     from .picture import render
+    from .sound import assert_sound
 else:
     _MODULES = {
         "assert_accents": "checks.accents",
@@ -60,6 +68,10 @@ else:
         "assert_line_fit": "checks.alignment",
         "assert_same_width": "checks.alignment",
         "assert_unchanged": "checks.unchanged",
+        "assert_interpolates": "checks.interpolation",
+        "assert_no_collisions": "checks.collisions",
+        "assert_sound": "sound",
+        "assert_substituted": "checks.substitution",
         "measure": "metrics",
         "render": "picture",
     }

@@ -67,11 +67,20 @@ def as_set(chars: Chars) -> CharSet:
     return CharSet(repr(chars), composed(chars), composed(chars), chars)
 
 
+def is_mark(char: str) -> bool:
+    return unicodedata.category(char)[0] == "M"
+
+
+def with_composed(text: str) -> str:
+    """The text, and after it those precomposed letters that it was typed without."""
+    return text + "".join(char for char in composed(text) if char not in text)
+
+
 def clusters(text: str) -> list[str]:
     """Each character with the combining marks that follow it."""
     found: list[str] = []
     for char in text:
-        if found and unicodedata.combining(char):
+        if found and is_mark(char):
             found[-1] += char
         else:
             found.append(char)
@@ -98,6 +107,11 @@ GREEK = _set("GREEK", _span("Α", "Ρ") + _span("Σ", "Ω") + _span("α", "ω"),
 FIGURES = _set("FIGURES", string.digits)
 SYMBOLS = _set("SYMBOLS", string.punctuation, "€£¥¢₽₴№§«»‹›‘’“”„–—…−×÷±")
 EVERYTHING = LATIN + CYRILLIC + GREEK + FIGURES + SYMBOLS
+
+HOMOGLYPHS = dict(
+    zip("АВЕКМНОРСТХЅІЈаеорсухѕіјΑΒΕΖΗΙΚΜΝΟΡΤΥΧο", "ABEKMHOPCTXSIJaeopcyxsijABEZHIKMNOPTYXo", strict=True)
+)
+"""Letters that look like Latin ones. Most fonts copy them, so they say little about the rest of a script."""
 
 
 @lru_cache(maxsize=4096)

@@ -9,7 +9,7 @@ from .opentype.font import load
 from .opentype.fontfile import Source
 from .opentype.glyph import Glyph
 from .opentype.instance import Instance
-from .verdict import Options, split
+from .verdict import SelectionOptions, split
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,11 +44,14 @@ class FontMetrics(dict[str, GlyphMetrics]):
         self.x_height, self.cap_height, self.slant = instance.x_height, instance.cap_height, instance.slant
 
 
-def measure(font: Source, chars: Chars = EVERYTHING, **options: Unpack[Options]) -> FontMetrics:
+def measure(font: Source, chars: Chars = EVERYTHING, **options: Unpack[SelectionOptions]) -> FontMetrics:
     """Measure the characters; in a variable font at its default location, unless `location=` is given."""
     ignore, choice = split(options)
     instance = load(font).instance(**choice)
-    return FontMetrics(instance, instance.select(chars, ignore, blank=True))
+    selected = instance.select(chars, ignore, blank=True)
+    if lacking := instance.lacking(selected):
+        raise instance.cannot(lacking)
+    return FontMetrics(instance, selected)
 
 
 def _metrics(instance: Instance, glyph: Glyph) -> GlyphMetrics:

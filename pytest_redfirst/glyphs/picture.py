@@ -1,20 +1,17 @@
 """Text as a picture, painted from the very outlines that the checkers measure."""
 
 import math
-from collections.abc import Sequence
 from typing import Unpack
 
-import numpy as np
 from PIL import Image
 
 from ..errors import CannotMeasure
-from .geometry.outlines import Contour, draw, enclosing
-from .geometry.scanlines import scan
+from .geometry.outlines import draw, enclosing
+from .geometry.painting import paint
 from .opentype.font import load
 from .opentype.fontfile import Source
 from .verdict import InstanceOptions
 
-_SAMPLES = 4
 _MAX_PIXELS = 16_000_000
 
 
@@ -24,6 +21,8 @@ def render(font: Source, text: str, *, size: float = 96, **choice: Unpack[Instan
         raise CannotMeasure(f"render needs some text and a size above 0, not {text!r} at {size!r}.")
     instance = load(font).instance(**choice)
     instance.glyphs(text)  # Raises if one of them is damaged.
+    if lacking := instance.lacking(text):
+        raise instance.cannot(lacking)
     ascent, descent, _ = instance.line_box
     runs = [
         [placed._replace(y=placed.y - number * (ascent - descent)) for placed in instance.shape(line)]
@@ -42,21 +41,3 @@ def render(font: Source, text: str, *, size: float = 96, **choice: Unpack[Instan
     for contours in glyphs:
         paint(picture, contours, (-left * scale, top * scale), scale, "black")
     return picture
-
-
-def paint(
-    picture: Image.Image, contours: Sequence[Contour], origin: tuple[float, float], scale: float, colour: str
-) -> None:
-    """Fill the contours, with their point (0, 0) at the pixel `origin`."""
-    box = enclosing([contour.bounds for contour in contours])
-    x, y = origin
-    left, right = math.floor(x + box.left * scale), math.ceil(x + box.right * scale)
-    top, bottom = math.floor(y - box.top * scale), math.ceil(y - box.bottom * scale)
-    left, top = max(left, 0), max(top, 0)
-    right, bottom = min(right, picture.width), min(bottom, picture.height)
-    if right <= left or bottom <= top:
-        return
-    runs = scan([contours], [((y - bottom) / scale, (y - top) / scale)], (bottom - top) * _SAMPLES)
-    ink = runs.coverage(np.array([(left - x) / scale]), np.array([(right - x) / scale]), right - left)[0]
-    shade = ink.reshape(bottom - top, _SAMPLES, -1).mean(axis=1)[::-1]
-    picture.paste(colour, (left, top), Image.fromarray(np.rint(shade.clip(0, 1) * 255).astype(np.uint8)))

@@ -102,6 +102,10 @@ def saved(font, flavor=None):
     return file.getvalue()
 
 
+def told(checker, *arguments, **options):
+    return [finding.message for finding in failure(checker, *arguments, **options).findings]
+
+
 def blamed(checker, *arguments, **options):
     return {char for finding in failure(checker, *arguments, **options).findings for char in finding.chars}
 

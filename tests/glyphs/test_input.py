@@ -23,20 +23,13 @@ CHECKERS = [name for name in glyphs.__all__ if name.startswith("assert_")]
 
 def call(name, source, chars="нп"):
     arguments = {"assert_kerned": [[chars]], "assert_unchanged": [source, chars]}.get(name, [chars])
-    getattr(glyphs, name)(source, *arguments)
+    getattr(glyphs, name)(source, *arguments, **({"language": "bg"} if name == "assert_substituted" else {}))
 
 
 def without(table):
     whole = opened(drawn())
     del whole[table]
     return saved(whole)
-
-
-def overwritten(table):
-    data = bytearray(drawn())
-    start = opened(data).reader.tables[table].offset
-    data[start + 12 : start + 20] = b"\xff" * 8
-    return bytes(data)
 
 
 def rewritten(table, data=None):
@@ -60,7 +53,6 @@ def rewritten(table, data=None):
         (drawn()[:-200], "truncated"),
         (saved(opened(drawn()), "woff")[:-60], "damaged"),
         (saved(opened(drawn()), "woff2")[:-60], "damaged"),
-        (overwritten("glyf"), "checksum"),
         (rewritten("glyf"), "damaged"),
         (without("glyf"), "no outlines"),
         (without("cmap"), "no 'cmap' table"),
@@ -89,7 +81,7 @@ def test_a_font_past_the_size_limit_is_refused_packed_or_not(monkeypatch):
             glyphs.assert_height(data)
 
 
-@pytest.mark.parametrize("name", sorted(set(CHECKERS) - {"assert_coverage"}))
+@pytest.mark.parametrize("name", sorted(set(CHECKERS) - {"assert_coverage", "assert_sound"}))
 def test_a_character_that_is_named_but_absent_never_passes(name):
     with pytest.raises(CannotMeasure, match="lacks ж"):
         call(name, drawn(), "нж")

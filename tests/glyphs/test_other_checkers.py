@@ -58,7 +58,9 @@ def test_in_a_monospaced_font_arrows_that_agree_with_each_other_must_still_fit_t
 def test_a_minus_off_the_axis_is_named():
     signs = {"+": (600, [box(80, 100, 520, 500)]), "=": (600, [box(80, 200, 520, 400)])}
     font = drawn(signs | {"−": (600, [box(80, 330, 520, 410)])})
-    assert "−: 7% em too high" in str(failure(glyphs.assert_aligned, font, "−+="))
+    assert "−: centre 370, should be about 300 as in + (7% em too high" in str(
+        failure(glyphs.assert_aligned, font, "−+=")
+    )
     assert blamed(glyphs.assert_aligned, font, "−+") == set("−+")
     assert blamed(glyphs.assert_aligned, font, "−+=", edge="top") == {"+"}
     assert blamed(glyphs.assert_aligned, font, "−", like="+") == {"−"}
@@ -127,6 +129,7 @@ def test_accents_with_no_mark_or_a_missing_one_are_an_error(text):
         ([box(0, 0, 500, 500), box(80, 80, 420, 420)], "is filled in"),
         ([box(0, 0, 500, 500)[::-1]], "runs the wrong way"),
         ([box(0, 0, 80, 500), [(200, 0), (200, 400), (201, 400)]], "sliver"),
+        ([box(0, 0, 500, 500), box(80, 80, 92, 92)[::-1]], "too small to be a counter"),
     ],
 )
 def test_a_contour_that_runs_the_wrong_way_or_is_a_sliver_is_named(contours, words, cff):
@@ -140,12 +143,12 @@ def test_a_contour_that_runs_the_wrong_way_or_is_a_sliver_is_named(contours, wor
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"letters": {"н": gate(500, stem=84)}}, "н: 0.4% em from its old outline"),
-        ({"letters": {"н": (610, gate(500)[1])}}, "н: 1% em wider"),
+        ({"letters": {"н": gate(500, stem=84)}}, "н: ink moved by up to 4 units (0.4% em"),
+        ({"letters": {"н": (610, gate(500)[1])}}, "н: advance 610, was 600 (1% em wider"),
         ({"letters": {"н": None}}, "н: no longer in the font"),
         ({"letters": {"н": (600, [])}}, "from its old outline"),
-        ({"features": ""}, "Hn: 4% em looser"),
-        ({"ascent": 950}, "ascent: 5% em higher"),
+        ({"features": ""}, "Hn: kerning 0, was -40 (4% em looser"),
+        ({"ascent": 950}, "ascent: 950, was 900 (5% em higher"),
     ],
 )
 def test_each_kind_of_change_from_the_reference_is_named(changes, words):

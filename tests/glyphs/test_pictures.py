@@ -3,6 +3,7 @@ import pytest
 
 from pytest_redfirst import glyphs
 from pytest_redfirst.errors import CannotMeasure
+from pytest_redfirst.glyphs import specimen as sheet
 from pytest_redfirst.glyphs.specimen import specimen
 from pytest_redfirst.measurement import Finding
 
@@ -54,3 +55,16 @@ def test_a_failure_draws_its_specimen_on_demand():
 def test_a_font_with_none_of_the_known_scripts_shows_its_own_characters():
     font = drawn(dict.fromkeys("nxuнпHП") | {"א": gate(500)})
     assert (np.asarray(specimen(font).convert("L")) < 40).any()
+
+
+def test_a_misplaced_mark_does_not_mark_the_bare_letter():
+    assert red_pixels(specimen(SANS, [Finding("", "щ\u0301")], "щ")) == 0
+    assert red_pixels(specimen(SANS, [Finding("", "щ\u0301")])) > 0
+
+
+@pytest.mark.parametrize(("chars", "words"), [("щ", "мягких"), ("ך", "היום"), ("ґ", "съґешь")])
+def test_running_text_is_in_the_letters_script_and_has_them(chars, words, monkeypatch):
+    lines = []
+    monkeypatch.setattr(sheet, "_draw_line", lambda _, instance, line, *rest: lines.append(line.text))
+    specimen(SANS, chars=chars)
+    assert words in " ".join(lines)

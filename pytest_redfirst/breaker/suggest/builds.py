@@ -37,6 +37,7 @@ class Builds:
         self.lacking = "".join(sorted(wanted - everywhere))
         """Those that every accepted build has, and some rejected one has not."""
         self.monospaced = bool(fonts[-1].cell)
+        self.variable = bool(fonts[0].axes)
         figures = glyphs.FIGURES.chars
         self.tabular = fonts[-1].shape(figures, tnum=True) != fonts[-1].shape(figures)
         """Whether the font has a second set of figures that is meant to be of one width."""
@@ -75,7 +76,7 @@ class Builds:
                 [each for each in self._faulted(proposal, path) if each not in excused][:MOST_NAMED]
             )
         if pieces:
-            between = " " if proposal.checker is glyphs.assert_kerned else ""
+            between = " " if proposal.checker in (glyphs.assert_kerned, glyphs.assert_no_collisions) else ""
             yield replace(proposal, args=(*proposal.args[:-1], between.join(sorted(pieces))))
 
     def blamed(self, proposal: Proposal) -> set[str]:
@@ -95,10 +96,15 @@ class Builds:
         """What the check faults, worst first, in the pieces that it takes: pairs, clusters or characters."""
         found = [finding.chars for finding in self._tried(proposal, path).findings if finding.chars]
         if proposal.checker is glyphs.assert_kerned:
-            return [(chars * 2)[:2] for chars in found]
-        if proposal.checker is glyphs.assert_accents:
-            return [clusters(chars)[0] for chars in found]
-        return list(unique("".join(found)))
+            return [chars[at : at + 2] for chars in found for at in range(0, len(chars), 2)]
+        if proposal.checker is glyphs.assert_no_collisions:
+            return [
+                word
+                for word in str(proposal.args[0]).split()
+                if any(set(word) & set(chars) for chars in found)
+            ]
+        # A cluster that was typed with a combining mark is named precomposed as well.
+        return list({composed(cluster): cluster for chars in found for cluster in clusters(chars)}.values())
 
     def _tried(self, proposal: Proposal, path: Path) -> Observation:
         key = (proposal.checker, proposal.args, repr(proposal.kwargs), path)

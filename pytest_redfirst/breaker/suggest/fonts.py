@@ -20,6 +20,9 @@ from ... import glyphs
 from ...corpus.kinds import FONT
 from ...glyphs import CYRILLIC, FIGURES, GREEK, LATIN, SYMBOLS
 from ...glyphs.charsets import EVERYTHING, Chars, composed, unique
+from ...glyphs.checks.kerning import USUAL
+from ...glyphs.opentype.font import load
+from ...glyphs.opentype.instance import Instance
 from .builds import MOST_NAMED, Builds
 from .proposals import Proposal, Samples
 
@@ -32,6 +35,8 @@ _NAMED = 3
 
 
 class _Kind(NamedTuple):
+    """The words of a complaint that a checker answers, its weight, and the option that moves its limit."""
+
     about: str
     weight: float = 1
     limit: str = "tolerance"
@@ -40,17 +45,24 @@ class _Kind(NamedTuple):
 _KINDS = {
     # A hole in an alphabet outweighs any fault of drawing. Spacing moves whenever letters are redrawn.
     "coverage": _Kind("missing|absent|blank|tofu|notdef|coverage", weight=4, limit=""),
-    "spacing": _Kind("loose|tight|spac|bearing", weight=0.5),
+    "spacing": _Kind(r"loose|tight|\bspac|bearing", weight=0.5),
     "height": _Kind("short|tall|height"),
     "weight": _Kind(r"heav|\blight|bold|\bthin(ner)?\b|thick|weight"),
-    "structure": _Kind("structur|shape|built|construct|serif"),
+    "structure": _Kind(
+        "structur|shape|built|construct|serif|mirror|backward|swapp|narrow|wrong.(letter|glyph)"
+    ),
     "slant": _Kind(r"slant|\blean|\bangle|upright"),
     "same_width": _Kind("width|advance|tabular|monospac"),
-    "aligned": _Kind("align|axis|off.cent|too.(high|low)"),
-    "accents": _Kind(r"accent|diacrit|anchor|\bmarks?\b"),
+    "aligned": _Kind("align|axis|off.cent|(sign|minus|dash|hyphen|arrow|bracket).*too.(high|low)"),
+    "accents": _Kind(r"accent|diacrit|anchor|\bmarks?\b|caron|\btone|vowel"),
     "kerned": _Kind("kern", limit=""),
     "clean_outlines": _Kind(r"contour|outline|\bhole|sliver|winding", limit=""),
     "line_fit": _Kind("vertical.metric|ascent|descent|clipped|line.(box|height|spacing)"),
+    "no_collisions": _Kind("colli|touch|overlap|too.close|crash|clash|kern", limit=""),
+    "interpolates": _Kind("interpolat|master|collaps|twist|kink|variable"),
+    "substituted": _Kind("locl|substitut|feature|ligature|alternate|bulgarian|serbian|forms", limit=""),
+    # It holds the other checks, so it is offered only for a fault that none of them names.
+    "sound": _Kind("box.draw|cell|broken|wrong", weight=0.2, limit=""),
 }
 _ON_ANY_CHARACTERS = (
     "height",
@@ -68,7 +80,6 @@ _IN_LINE: list[tuple[str, dict[str, str]]] = [
     # Box drawing that must reach the lines above and below.
     *(("┃║┼├┤╱╲╳█", {"edge": edge, "like": "│"}) for edge in ("top", "bottom")),
 ]
-_USUALLY_KERNED = "AV AT AW AY VA TA LT LV LY PA FA To Ta Te Vo Va Wa Yo ГА ТА АТ АУ УА Го То ΑΤ ΓΑ"
 _PLAIN = ("гнптш", "ГНПТШ", "ΓΗΠΤ")
 _VOWELS = "аеиоуыэюяАЕИОУЫЭЮЯ"
 _ACUTE = "\u0301"
@@ -99,6 +110,9 @@ def _on_the_sets(builds: Builds, complaint: str) -> Iterator[Proposal]:
         for check in [covered, *(_check(checker, chars) for checker in _ON_ANY_CHARACTERS)]:
             yield from builds.also_narrowed(replace(check, weight=check.weight * (_NAMED if is_named else 1)))
     yield from _on_plain_letters(builds.common, builds)
+    if builds.variable:
+        yield from builds.also_narrowed(_check("interpolates", LATIN + CYRILLIC + GREEK + FIGURES + SYMBOLS))
+    yield from _substitutions(builds.drawn(EVERYTHING.chars), builds, in_a_word=False)
     yield from builds.also_narrowed(_check("accents", _marked(builds.drawn(_VOWELS), _ACUTE)))
     yield from (_check("aligned", builds.drawn(company), **how) for company, how in _IN_LINE)
     if builds.tabular:
@@ -116,7 +130,12 @@ def _on_the_sets(builds: Builds, complaint: str) -> Iterator[Proposal]:
 def _on_what_changed(builds: Builds, references: Sequence[Path]) -> Iterator[Proposal]:
     """This reaches the characters that are in no set."""
     changed = builds.changed()
-    for checker in ("accents", "clean_outlines", *["same_width"] * builds.monospaced):
+    for checker in (
+        "accents",
+        "clean_outlines",
+        *["same_width"] * builds.monospaced,
+        *["interpolates"] * builds.variable,
+    ):
         yield from builds.narrowed(_check(checker, changed))
     yield from builds.narrowed(_incidental(_check("coverage", builds.lacking)))
     others = "".join(char for char in changed if char not in EVERYTHING.chars)
@@ -132,6 +151,11 @@ def _at(place: str, builds: Builds) -> Iterator[Proposal]:
     for checker in _ON_ANY_CHARACTERS:
         yield from builds.also_narrowed(_check(checker, chars))
     yield from _on_plain_letters(chars, builds)
+    for checker in ("no_collisions", "sound", *["accents"] * (chars != place)):
+        yield from builds.also_narrowed(_check(checker, place))
+    if builds.variable:
+        yield from builds.also_narrowed(_check("interpolates", chars))
+    yield from _substitutions(place, builds, in_a_word=True)
     letters = builds.drawn("".join(filter(str.isalpha, place)))
     for mark in unique("".join(filter(unicodedata.combining, place))) or _ACUTE:
         yield from builds.also_narrowed(_check("accents", _marked(letters, mark)))
@@ -149,6 +173,33 @@ def _at(place: str, builds: Builds) -> Iterator[Proposal]:
         yield from builds.also_narrowed(_check("kerned", " ".join(_usual_pairs(chars))))
         pairs = map("".join, itertools.product(chars[:MOST_NAMED], repeat=2))
         yield from builds.narrowed(_incidental(_check("kerned", " ".join(pairs))))
+
+
+def _substitutions(text: str, builds: Builds, *, in_a_word: bool) -> Iterator[Proposal]:
+    """Each language and feature that changes the text in an accepted build and not in a rejected one."""
+    for good in (load(path).instance() for path in builds.accepted[:1]):
+        bad = [load(path).instance() for path in builds.rejected]
+        choices: list[tuple[dict[str, bool], str | None]] = [({}, language) for language in good.languages]
+        for features, language in [
+            *choices,
+            *(({tag: True}, None) for tag in sorted(good.feature_tags - {"aalt"})),
+        ]:
+            pieces = [text] if in_a_word else list(text)
+            kept, *others = (_changed_by(font, pieces, features, language) for font in (good, *bad))
+            if lost := " ".join(piece for piece in kept if any(piece not in other for other in others)):
+                options = {"language": language} if language else {"features": features}
+                yield from builds.also_narrowed(_check("substituted", lost[: 2 * MOST_NAMED], **options))
+
+
+def _changed_by(
+    font: Instance, pieces: list[str], features: dict[str, bool], language: str | None
+) -> list[str]:
+    on, off = font.at({}, features, language), font.at({}, dict.fromkeys(features, False), None)
+    return [
+        each
+        for each in pieces
+        if [p.glyph_id for p in on.shape(each)] != [p.glyph_id for p in off.shape(each)]
+    ]
 
 
 def _on_plain_letters(chars: str, builds: Builds) -> Iterator[Proposal]:
@@ -186,7 +237,7 @@ def _incidental(proposal: Proposal) -> Proposal:
 
 
 def _usual_pairs(chars: str) -> list[str]:
-    return [pair for pair in _USUALLY_KERNED.split() if all(char in chars for char in pair)]
+    return [pair for pair in USUAL if all(char in chars for char in pair)]
 
 
 def _marked(letters: str, mark: str) -> str:

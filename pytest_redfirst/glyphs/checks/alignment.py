@@ -9,14 +9,18 @@ from typing import Literal, Unpack
 
 from ...errors import CannotMeasure
 from ..charsets import EVERYTHING, Chars, as_set, spelt
+from ..findings import Deviation, Rule, should_be
 from ..geometry.outlines import Bounds
 from ..opentype.fontfile import Source
 from ..opentype.instance import Instance
-from ..verdict import Deviation, Options, Rule, check, tolerating
+from ..verdict import Options, check, tolerating
 
-_ADVANCE = Rule("advance width", "% em", under=(0, "too narrow"), over=(0, "too wide"))
+_ADVANCE = Rule(
+    "advance width", "% em", under=(0, "too narrow"), over=(0, "too wide"), explains=("spacing", "width")
+)
 _ABOVE = Rule("ink above the line box", "% em", over=(0.02, "above the line box"))
 _BELOW = Rule("ink below the line box", "% em", over=(0.02, "below the line box"))
+_OPEN = Rule("gap in box drawing", "% em", over=(0.03, "short of the cell"))
 _EDGES: dict[str, tuple[Callable[[Bounds], float], float]] = {
     "centre": (lambda bounds: bounds.centre[1], 0.02),
     "top": (lambda bounds: bounds.top, 0.025),
@@ -37,13 +41,7 @@ def assert_same_width(
     __tracebackhide__ = True
 
     def examine(instance: Instance, selected: str) -> Iterator[Deviation]:
-        advances = _advances(instance, selected)
-        models = None
-        if like is not None:
-            models = _advances(instance, instance.select(like, blank=True))
-        elif instance.cell and not any(unicodedata.east_asian_width(char) in "WF" for char in advances):
-            models = _advances(instance, "nimH")
-        return _against(instance, _ADVANCE, "advance of", advances, models, _commonest)
+        return unequal_widths(instance, selected, "" if like is None else instance.select(like, blank=True))
 
     fault = f"the advances of {as_set(chars).name} differ"
     select = partial(Instance.select, blank=True)
@@ -64,15 +62,9 @@ def assert_aligned(
     name = "centre" if edge == "center" else edge
     if name not in _EDGES:
         raise CannotMeasure(f"edge= takes 'centre', 'top' or 'bottom', not {edge!r}.")
-    height_of, limit = _EDGES[name]
-    rule = Rule(f"{name} alignment", "% em", under=(limit, "too low"), over=(limit, "too high"))
 
     def examine(instance: Instance, selected: str) -> Iterator[Deviation]:
-        def heights(chars: str) -> dict[str, float]:
-            return {char: height_of(glyph.bounds) for char, glyph in instance.inked(chars).items()}
-
-        models = None if like is None else heights(instance.select(like))
-        return _against(instance, rule, f"{name} at", heights(selected), models, median)
+        return misalignment(instance, selected, name, "" if like is None else instance.select(like))
 
     fault = f"{as_set(chars).name} do not share a {name}"
     check(font, chars, options, tolerating(tolerance, examine), fault=fault, needs=_PEERS)
@@ -84,7 +76,47 @@ def assert_line_fit(
     """Fail if ink leaves the line box: ascent and descent, each with half of the line gap."""
     __tracebackhide__ = True
     fault = "ink leaves the line box"
-    check(font, chars, options, tolerating(tolerance, _overflow), fault=fault, needs="a character with ink")
+    check(font, chars, options, tolerating(tolerance, overflow), fault=fault, needs="a character with ink")
+
+
+def unequal_widths(instance: Instance, chars: str, like: str = "") -> Iterator[Deviation]:
+    advances = _advances(instance, chars)
+    if (
+        not like
+        and instance.cell
+        and not any(unicodedata.east_asian_width(char) in "WF" for char in advances)
+    ):
+        like = "nimH"
+    return _against(
+        instance, _ADVANCE, "advance", advances, _advances(instance, like) if like else None, _commonest
+    )
+
+
+def misalignment(instance: Instance, chars: str, edge: str, like: str = "") -> Iterator[Deviation]:
+    height_of, limit = _EDGES[edge]
+    rule = Rule(f"{edge} alignment", "% em", under=(limit, "too low"), over=(limit, "too high"))
+    own, models = (
+        {c: height_of(glyph.bounds) for c, glyph in instance.inked(each).items()} for each in (chars, like)
+    )
+    return _against(instance, rule, edge, own, models if like else None, median)
+
+
+def gaps_in_boxes(instance: Instance, chars: str) -> Iterator[Deviation]:
+    """Box-drawing lines must reach the edges of the cell that their names say, or they do not join."""
+    boxes = instance.line_box, instance.hhea_box
+    ascent = max(each.ascent + each.gap / 2 for each in boxes)
+    descent = min(each.descent - each.gap / 2 for each in boxes)
+    for char, glyph in instance.inked("".join(c for c in chars if "─" <= c <= "╿")).items():
+        words, box = unicodedata.name(char).split(), glyph.bounds
+        for edge, names, found, target, outward in (
+            ("top", {"UP", "VERTICAL", "DIAGONAL"}, box.top, ascent, 1),
+            ("bottom", {"DOWN", "VERTICAL", "DIAGONAL"}, box.bottom, descent, -1),
+            ("left edge", {"LEFT", "HORIZONTAL", "DIAGONAL"}, box.left, 0, -1),
+            ("right edge", {"RIGHT", "HORIZONTAL", "DIAGONAL"}, box.right, glyph.advance, 1),
+        ):
+            if names.intersection(words) and "DASH" not in words:
+                short = max(outward * (target - found), 0) / instance.em
+                yield Deviation(_OPEN, short, char, should_be(edge, found, target))
 
 
 def _advances(instance: Instance, chars: str) -> dict[str, float]:
@@ -117,17 +149,17 @@ def _against(
         expected = usual(list(peers.values()))
         nearest = spelt("".join(sorted(peers, key=lambda char: abs(peers[char] - expected))[:1]))
         for char, value in values.items():
-            detail = f"{what} {value:.0f} units against {expected:.0f} for {nearest}"
+            detail = should_be(what, value, expected, nearest)
             yield Deviation(rule, (value - expected) / instance.em, char, detail)
 
 
-def _overflow(instance: Instance, chars: str) -> Iterator[Deviation]:
+def overflow(instance: Instance, chars: str) -> Iterator[Deviation]:
     boxes = instance.line_box, instance.hhea_box
     ceiling = min(box.ascent + box.gap / 2 for box in boxes)
     floor = max(box.descent - box.gap / 2 for box in boxes)
     for char, glyph in instance.inked(chars).items():
         _, bottom, _, top = glyph.bounds
-        detail = f"top at {top:.0f} units, and the line ends at {ceiling:.0f}"
+        detail = f"top {top:.0f}, should be at most {ceiling:.0f}, or the ascent higher"
         yield Deviation(_ABOVE, max(top - ceiling, 0) / instance.em, char, detail)
-        detail = f"bottom at {bottom:.0f} units, and the line ends at {floor:.0f}"
+        detail = f"bottom {bottom:.0f}, should be at least {floor:.0f}, or the descent lower"
         yield Deviation(_BELOW, max(floor - bottom, 0) / instance.em, char, detail)

@@ -4,22 +4,23 @@ import unicodedata
 from typing import Unpack
 
 from ..charsets import Chars, as_set
+from ..findings import Deviation, Rule, counted
 from ..geometry.outlines import Contour, Placed, draw
 from ..opentype.fontfile import Source
 from ..opentype.instance import Instance
-from ..verdict import Deviation, Options, Rule, check, counted
+from ..verdict import Options, check
 
-_UNCOVERED = Rule("characters without a glyph", "", over=(0, ""))
+_UNCOVERED = Rule("characters without a glyph", "")
 
 
 def assert_coverage(font: Source, chars: Chars, **options: Unpack[Options]) -> None:
     """Fail if a character is absent, blank or a copy of .notdef. A set demands its basic alphabet."""
     __tracebackhide__ = True
     fault = f"{as_set(chars).name} is not covered"
-    check(font, chars, options, _examine, fault=fault, needs="a character", select=_demanded)
+    check(font, chars, options, examine, fault=fault, needs="a character", select=select)
 
 
-def _demanded(instance: Instance, chars: Chars, ignore: Chars) -> str:
+def select(instance: Instance, chars: Chars, ignore: Chars) -> str:
     wanted, ignored = as_set(chars), as_set(ignore).chars
     return "".join(
         char
@@ -30,7 +31,7 @@ def _demanded(instance: Instance, chars: Chars, ignore: Chars) -> str:
     )
 
 
-def _examine(instance: Instance, chars: str) -> list[Deviation]:
+def examine(instance: Instance, chars: str) -> list[Deviation]:
     glyphs = instance.glyphs(chars)
     if not glyphs:
         instance.check_character_map()
@@ -38,7 +39,11 @@ def _examine(instance: Instance, chars: str) -> list[Deviation]:
     faults = {}
     for char in chars:
         if char not in glyphs:
-            faults[char] = "not in the font"
+            # A shaper builds é from e and its accent, and a selector is mapped together with its base.
+            if not instance.can_shape(char):
+                faults[char] = "not in the font"
+        elif instance.is_painted(glyphs[char]):
+            continue
         elif not any(contour.bounds.width and contour.bounds.height for contour in glyphs[char].contours):
             if not _is_invisible(char):
                 faults[char] = "blank"

@@ -6,11 +6,42 @@ from typing import Unpack
 
 from ...errors import CannotMeasure
 from ..charsets import Chars, as_set
+from ..findings import Deviation, Rule
 from ..opentype.fontfile import Source
 from ..opentype.instance import Instance
-from ..verdict import Deviation, Options, Rule, check
+from ..verdict import Options, check
 
-_UNKERNED = Rule("pairs without kerning", "", over=(0, ""))
+_UNKERNED = Rule("pairs without kerning", "")
+USUAL = [
+    "AV",
+    "AT",
+    "AW",
+    "AY",
+    "VA",
+    "TA",
+    "LT",
+    "LV",
+    "LY",
+    "PA",
+    "FA",
+    "To",
+    "Ta",
+    "Te",
+    "Vo",
+    "Va",
+    "Wa",
+    "Yo",
+    "ГА",
+    "ТА",
+    "АТ",
+    "АУ",
+    "УА",
+    "Го",
+    "То",
+    "ΑΤ",
+    "ΓΑ",
+]
+"""Pairs that nearly every proportional typeface kerns."""
 _APART = {"liga": False, "clig": False, "calt": False}
 
 
@@ -27,12 +58,16 @@ def assert_kerned(font: Source, pairs: str | Iterable[str], **options: Unpack[Op
         return kept
 
     def examine(instance: Instance, selected: str) -> list[Deviation]:
-        tried = [pair for pair in listed if set(pair) <= set(selected)]
-        bare = [pair for pair in tried if not kerning(instance, pair).get(pair)]
-        faults = [Deviation(_UNKERNED, len(bare), pair, "not kerned", pair) for pair in bare]
-        return faults or [Deviation(_UNKERNED, 0, pair, "") for pair in tried]
+        return unkerned(instance, [pair for pair in listed if set(pair) <= set(selected)])
 
     check(font, " ".join(listed), options, examine, fault="kerning is missing", needs="a pair", select=select)
+
+
+def unkerned(instance: Instance, pairs: list[str]) -> list[Deviation]:
+    return [
+        Deviation(_UNKERNED, not kerning(instance, pair).get(pair), pair, "not kerned", pair)
+        for pair in pairs
+    ]
 
 
 def kerning(instance: Instance, text: str) -> dict[str, float]:

@@ -2,31 +2,35 @@
 another format, other starting points or removed overlaps are no change.
 """
 
+import unicodedata
 from collections.abc import Iterator
 from typing import Unpack
 
-import numpy as np
-
 from ... import measurement
-from ..charsets import EVERYTHING, Chars, as_set, script_of
-from ..geometry.outlines import Floats
-from ..geometry.scanlines import scan
+from ..charsets import EVERYTHING, Chars, as_set, is_mark, script_of, with_composed
+from ..findings import Deviation, Rule, counted
+from ..geometry.distances import difference
+from ..geometry.outlines import Placed, draw
 from ..opentype.font import load
 from ..opentype.fontfile import Source, name_of
-from ..opentype.glyph import Glyph
 from ..opentype.instance import Instance, LineBox
-from ..verdict import Deviation, Options, Rule, check, counted, tolerating
+from ..opentype.words import segments, words_of
+from ..verdict import Options, check, tolerating
 from .kerning import kerning
 
 _ROUNDING = 0.002
-_OUTLINE = Rule("outline change", "% em", over=(_ROUNDING, "from its old outline"))
+_OUTLINE = Rule(
+    "outline change", "% em", over=(_ROUNDING, "from its old outline"), explains=("shaping change",)
+)
 _ADVANCE = Rule("advance change", "% em", under=(_ROUNDING / 2, "narrower"), over=(_ROUNDING / 2, "wider"))
 _KERNING = Rule("kerning change", "% em", under=(_ROUNDING / 2, "tighter"), over=(_ROUNDING / 2, "looser"))
 _METRICS = Rule(
     "vertical metrics change", "% em", under=(_ROUNDING / 2, "lower"), over=(_ROUNDING / 2, "higher")
 )
-_LOST = Rule("characters lost", "", over=(0, ""))
-_LINES = 128
+_LOST = Rule("characters lost", "")
+_SHAPING = Rule("shaping change", "% em", over=(_ROUNDING, "from where it was"))
+_COMMON_MARKS = "\u0301\u0323"
+_MOST_MARKS = 24
 _MOST_KERNED = 400
 """Characters of one script whose every pair is compared."""
 
@@ -39,25 +43,22 @@ def assert_unchanged(
     tolerance: float | None = None,
     **options: Unpack[Options],
 ) -> None:
-    """Fail if outlines, advances, kerning or vertical metrics moved from those of the reference build."""
+    """Fail if outlines, advances, kerning, shaping or vertical metrics moved from the reference build."""
     __tracebackhide__ = True
     source = measurement.reference(reference)
 
-    def old_instance(new: Instance) -> Instance:
-        old = load(source)
-        face = new.font.face.index if len(old.faces) > 1 else 0
-        axes = new.axes if old.faces[0].axis_infos else {}
-        return old.instance(location=axes, features=new.features, language=new.language, face=face)
-
     def select(new: Instance, chars: Chars, ignore: Chars) -> str:
-        return old_instance(new).select(chars, ignore, blank=True)
+        return load(source).instance_like(new).select(chars, ignore, blank=True)
 
     def examine(new: Instance, selected: str) -> Iterator[Deviation]:
-        old = old_instance(new)
+        old = load(source).instance_like(new)
         kept = "".join(filter(new.has, selected))
         yield from counted(_LOST, {char: "no longer in the font" for char in selected if char not in kept})
         yield from _glyph_changes(new, old, kept)
         yield from _kerning_changes(new, old, kept)
+        pairs = [] if new is old else _with_every_pair(new, kept)
+        words = [word for word in words_of(new, chars, kept) if len(word) > 1 and old.can_shape(word)]
+        yield from _shaping_changes(new, old, [*words, *_with_marks(new, old, kept), *pairs], kept)
         yield from _metric_changes(new, old, selected)
 
     fault = f"{as_set(chars).name} changed from {name_of(source)}"
@@ -69,7 +70,11 @@ def assert_unchanged(
 def _moved(
     rule: Rule, now: float, before: float, ems: tuple[int, int], chars: str, what: str = ""
 ) -> Deviation:
-    detail = f"{now:.0f} units, and was {before * ems[0] / ems[1]:.0f}"
+    detail = (
+        f"{rule.name.removesuffix(' change')} {now:.0f}, was {before * ems[0] / ems[1]:.0f}".removeprefix(
+            "vertical metrics "
+        )
+    )
     return Deviation(rule, now / ems[0] - before / ems[1], chars, detail, what)
 
 
@@ -77,50 +82,61 @@ def _glyph_changes(new: Instance, old: Instance, chars: str) -> Iterator[Deviati
     before = old.glyphs(chars)
     for char, glyph in new.glyphs(chars).items():
         yield _moved(_ADVANCE, glyph.advance, before[char].advance, (new.em, old.em), char)
-        distance = _distance(glyph, new.em, before[char], old.em)
+        distance = difference(glyph.contours, new.em, before[char].contours, old.em)
         yield Deviation(_OUTLINE, distance, char, f"ink moved by up to {distance * new.em:.0f} units")
 
 
-def _distance(new: Glyph, new_em: int, old: Glyph, old_em: int) -> float:
-    """The furthest that either's ink border lies from the other's outline, as a share of the em."""
-    if not new.contours or not old.contours:
-        return max(*new.bounds[2:], *old.bounds[2:], new.bounds.height, old.bounds.height) / new_em
-    new_edges, old_edges = _edges(new) / new_em, _edges(old) / old_em
-    if np.array_equal(new_edges, old_edges):
-        return 0.0
-    (new_border, new_area), (old_border, old_area) = _border(new), _border(old)
-    # A counter that filled in keeps its outline; only the area tells.
-    filled = abs(new_area / new_em**2 - old_area / old_em**2) * new_em / sum(c.length for c in new.contours)
-    return max(
-        _furthest(new_border / new_em, old_edges),
-        _furthest(old_border / old_em, new_edges),
-        filled if filled > 2 * _ROUNDING else 0,
+def _shaping_changes(new: Instance, old: Instance, words: list[str], chars: str) -> Iterator[Deviation]:
+    """Where marks land, and which ligatures and contextual forms appear."""
+    yield Deviation(_SHAPING, 0, "")
+    seen = set()
+    for text in words if new is not old else ():
+        runs = new.shape(text, kern=False), old.shape(text, kern=False)
+        for piece, now, before in segments(text, *runs):
+            if (key := (piece, *(p.glyph_id for p in (*now, *before)))) not in seen:
+                seen.add(key)
+                if not _is_plain(new, now, old, before, piece):
+                    distance = difference(
+                        draw(new.font, [now])[0], new.em, draw(old.font, [before])[0], old.em
+                    )
+                    detail = f"shaped ink moved by up to {distance * new.em:.0f} units"
+                    own = "".join(char for char in with_composed(piece) if char in chars or char in piece[1:])
+                    yield Deviation(_SHAPING, distance, own, detail, piece)
+
+
+def _is_plain(new: Instance, now: list[Placed], old: Instance, before: list[Placed], piece: str) -> bool:
+    """Whether both builds set the characters' own glyphs at the same places."""
+    forms = {piece, unicodedata.normalize("NFC", piece)}
+    for instance, run in ((new, now), (old, before)):
+        if sorted(p.glyph_id for p in run) not in [
+            sorted(instance.font.get_nominal_glyph(ord(c)) or 0 for c in form) for form in forms
+        ]:
+            return False
+    return len(now) == len(before) and all(
+        max(abs(a.x / new.em - b.x / old.em), abs(a.y / new.em - b.y / old.em)) <= _ROUNDING / 2
+        for a, b in zip(now, before, strict=True)
     )
 
 
-def _edges(glyph: Glyph) -> Floats:
-    """Four rows: x and y of each edge's start, then of its end."""
-    return np.hstack([np.vstack([c.points[:, :-1], c.points[:, 1:]]) for c in glyph.contours])
+def _with_marks(new: Instance, old: Instance, chars: str) -> list[str]:
+    """Each letter under each of the marks that were asked for, or under the commonest ones."""
+    marks = "".join(filter(is_mark, chars))[:_MOST_MARKS] or _COMMON_MARKS
+    shared = [mark for mark in marks if new.has(mark) and old.has(mark)]
+    letters = [
+        char for char in chars if char.isalpha() and (marks != _COMMON_MARKS or char in EVERYTHING.chars)
+    ]
+    return [letter + mark for letter in letters for mark in shared]
 
 
-def _border(glyph: Glyph) -> tuple[Floats, float]:
-    """Points on the border of the ink, and its area."""
-    box = glyph.bounds
-    points, area = [], 0.0
-    for upright, (low, high) in enumerate([(box.bottom, box.top), (box.left, box.right)]):
-        runs = scan([glyph.contours], [(low, high)], _LINES, upright=bool(upright))
-        step = (high - low) / _LINES
-        found = np.stack([runs.ends.ravel(), np.tile(low + (runs.line + 0.5) * step, 2)])
-        points.append(found[::-1] if upright else found)
-        area += float(np.diff(runs.ends, axis=0).sum()) * step / 2
-    return np.hstack(points), area
-
-
-def _furthest(points: Floats, edges: Floats) -> float:
-    offset = points[:, :, None] - edges[:2, None, :]
-    along = (edges[2:] - edges[:2])[:, None, :]
-    share = ((offset * along).sum(axis=0) / np.maximum((along**2).sum(axis=0), 1e-18)).clip(0, 1)
-    return float(np.sqrt(((offset - share * along) ** 2).sum(axis=0).min(axis=1).max(initial=0)))
+def _with_every_pair(instance: Instance, chars: str) -> Iterator[str]:
+    """For each script, each letter between all that follow it."""
+    for script in sorted({script_of(char) for char in chars} - {""} or {""}):
+        letters = [char for char in chars if script_of(char) in (script, "") and not is_mark(char)]
+        if len(letters) > _MOST_KERNED:
+            raise instance.cannot(
+                f"has too many {script} pairs to compare. Give {_MOST_KERNED} characters at most"
+            )
+        yield "".join(a + a.join(letters[start:]) + a for start, a in enumerate(letters))
 
 
 def _kerning_changes(new: Instance, old: Instance, chars: str) -> Iterator[Deviation]:
@@ -129,14 +145,7 @@ def _kerning_changes(new: Instance, old: Instance, chars: str) -> Iterator[Devia
         return
     now: dict[str, float] = {}
     before: dict[str, float] = {}
-    for script in sorted({script_of(char) for char in chars} - {""} or {""}):
-        letters = [char for char in chars if script_of(char) in (script, "")]
-        if len(letters) > _MOST_KERNED:
-            raise new.cannot(
-                f"has too many {script} pairs to compare. Give {_MOST_KERNED} characters at most"
-            )
-        # Each letter between all that follow it: a text with every pair in it.
-        text = "".join(a + a.join(letters[start:]) + a for start, a in enumerate(letters))
+    for text in _with_every_pair(new, chars):
         now |= kerning(new, text)
         before |= kerning(old, text)
     for pair in now | before:

@@ -1,33 +1,25 @@
-"""The checkers that hold characters against the font's Latin, or against those in `like=`."""
+"""The checkers that hold characters against the rest of their font, or against those in `like=`."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple, Unpack
+from collections.abc import Iterable, Mapping
+from typing import Unpack
 
 from ...errors import CannotMeasure
 from ..charsets import CYRILLIC, GREEK, Chars, as_set
+from ..findings import Deviation
 from ..opentype.fontfile import Source
 from ..opentype.instance import Instance
-from ..verdict import Deviation, Options, check, tolerating
-from . import height, slant, spacing, structure, weight
-from .groups import Group, grouped
+from ..verdict import Options, check, checked_tolerance
+from . import letters
 
 _SCRIPTS = CYRILLIC + GREEK
-
-
-class _Aspect(NamedTuple):
-    """One checker's examination, and what it needs in order to measure anything."""
-
-    examine: Callable[[Group], Iterable[Deviation]]
-    needs: str
-
-
-_ASPECTS = {
-    "height": _Aspect(height.examine, "a character that lines up with one of the models"),
-    "weight": _Aspect(weight.examine, "a stem, a bowl or a diagonal"),
-    "spacing": _Aspect(spacing.examine, "a character with an advance"),
-    "structure": _Aspect(structure.examine, "a letter, a figure or a bracket"),
-    "slant": _Aspect(slant.examine, "a letter with a straight stem, such as н or П"),
+ASPECTS = {
+    "height": "a character that lines up with one of the models",
+    "weight": "a stem, a bowl or a diagonal",
+    "spacing": "a letter, a figure or a common symbol, with an advance",
+    "structure": "a letter, a figure or a bracket",
+    "slant": "a letter with a straight stem, such as н or П",
 }
+"""Each with what it needs in order to measure anything."""
 
 
 def assert_height(
@@ -108,26 +100,25 @@ def assert_consistent(
     The five have different units, so `tolerance` names those that it sets: `{"weight": 0.1}`.
     """
     __tracebackhide__ = True
-    if tolerance is not None and not (isinstance(tolerance, Mapping) and tolerance.keys() <= _ASPECTS.keys()):
+    if tolerance is not None and not (isinstance(tolerance, Mapping) and tolerance.keys() <= ASPECTS.keys()):
         raise CannotMeasure(
-            f"assert_consistent takes a tolerance for each of {', '.join(_ASPECTS)}, "
+            f"assert_consistent takes a tolerance for each of {', '.join(ASPECTS)}, "
             f"as in tolerance={{'weight': 0.1}}, not {tolerance!r}."
         )
-    _match(font, chars, like, {aspect: (tolerance or {}).get(aspect) for aspect in _ASPECTS}, options)
+    _match(font, chars, like, {aspect: (tolerance or {}).get(aspect) for aspect in ASPECTS}, options)
 
 
 def _match(
     font: Source, chars: Chars, like: Chars | None, tolerances: Mapping[str, float | None], options: Options
 ) -> None:
     __tracebackhide__ = True
-    examinations = [tolerating(limit, _ASPECTS[aspect].examine) for aspect, limit in tolerances.items()]
+    limits = {aspect: checked_tolerance(limit) for aspect, limit in tolerances.items()}
 
-    def examine(instance: Instance, selected: str) -> list[Deviation]:
-        groups = list(grouped(instance, selected, like))
-        return [found for examination in examinations for group in groups for found in examination(group)]
+    def examine(instance: Instance, selected: str) -> Iterable[Deviation]:
+        return letters.examine(instance, selected, "" if like is None else instance.select(like), limits)
 
     aspect = next(iter(tolerances))
     subject = f"the {aspect}" if len(tolerances) == 1 else "the design"
-    models = "the Latin" if like is None else as_set(like).name
+    models = "the rest of the font" if like is None else as_set(like).name
     fault = f"{subject} of {as_set(chars).name} does not match {models}"
-    check(font, chars, options, examine, fault=fault, needs=_ASPECTS[aspect].needs)
+    check(font, chars, options, examine, fault=fault, needs=ASPECTS[aspect])

@@ -13,6 +13,7 @@ import uharfbuzz as hb
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Bools = NDArray[np.bool_]
 Ints = NDArray[np.intp]
 
 _FLATNESS = 0.0002

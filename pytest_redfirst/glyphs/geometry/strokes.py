@@ -8,6 +8,7 @@ neither, and so never count.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -51,7 +52,9 @@ class StrokeAnalysis:
     silhouette: Floats
     """The left and right edge of the ink at each of `ROWS` heights."""
     side_by_side: int
-    """The most strokes that stand side by side for some rows: 3 in ш."""
+    """How many strokes stand side by side in the lower half: 3 in ш and in a cursive т."""
+    runs: Floats
+    """Three rows: for each stretch of ink, which of the `ROWS` it is in, its start and its end."""
 
 
 def analyse(shapes: Sequence[Sequence[Contour]], boxes: Sequence[Bounds]) -> list[StrokeAnalysis]:
@@ -96,7 +99,10 @@ def analyse(shapes: Sequence[Sequence[Contour]], boxes: Sequence[Bounds]) -> lis
     straights: list[list[Stroke]] = [[] for _ in shapes]
     for owner, *stroke in _joined(straight, down, shape, [thickness, angle]):
         straights[int(owner)].append(Stroke(*stroke))
-    side_by_side = np.sort(np.bincount(runs.line, minlength=len(shapes) * ROWS).reshape(-1, ROWS))[:, -4]
+    side_by_side = np.sort(np.bincount(runs.line, minlength=len(shapes) * ROWS).reshape(-1, ROWS)[:, 10:22])[
+        :, 4
+    ]
+    table, firsts = np.vstack([runs.line % ROWS, runs.ends]), np.searchsorted(shape, range(len(shapes) + 1))
     parts = (
         straights,
         bowls.tolist(),
@@ -107,6 +113,7 @@ def analyse(shapes: Sequence[Sequence[Contour]], boxes: Sequence[Bounds]) -> lis
         centroids,
         runs.silhouettes(),
         side_by_side.tolist(),
+        [table[:, start:stop] for start, stop in pairwise(firsts.tolist())],
     )
     return [StrokeAnalysis(*analysis) for analysis in zip(*parts, strict=True)]
 

@@ -12,7 +12,7 @@ import uharfbuzz as hb
 from ...errors import CannotMeasure
 from . import fontfile
 from .fontfile import Source
-from .instance import Instance
+from .instance import Instance, described
 
 Location = Mapping[str, float] | str
 Features = Mapping[str, bool | int]
@@ -48,6 +48,8 @@ class Font:
         if face is not None and face not in range(len(self.faces)):
             raise CannotMeasure(f"{self.name} has faces 0 to {len(self.faces) - 1}, and no face {face!r}.")
         _check_features(features)
+        if language is not None and not isinstance(language, str):
+            raise CannotMeasure(f"language= takes a name such as 'bg', not {language!r}.")
         found = []
         for chosen in self.faces if face is None else [self.faces[face]]:
             title = f"face {chosen.index}, {chosen.get_name(_FULL_NAME)}" if len(self.faces) > 1 else ""
@@ -75,6 +77,13 @@ class Font:
             0
         ]
 
+    def instance_like(self, other: Instance) -> Instance:
+        """The instance of this build that corresponds to one of another build."""
+        face = other.font.face.index if len(self.faces) > 1 else 0
+        tags = {axis.tag for axis in self.faces[0].axis_infos}
+        axes = {tag: value for tag, value in other.axes.items() if tag in tags}
+        return self.instance(location=axes, features=other.features, language=other.language, face=face)
+
     def _locations(self, face: hb.Face, location: Location | None) -> list[tuple[str, dict[str, float]]]:
         axes = {axis.tag: axis for axis in face.axis_infos}
         named = [
@@ -92,7 +101,7 @@ class Font:
                     ranges = ", ".join(f"{a.tag} {a.min_value:g} to {a.max_value:g}" for a in axes.values())
                     raise CannotMeasure(f"{self.name} has no {tag}={value}. Its axes: {ranges or 'none'}.")
             named = [("", {tag: axis.default_value for tag, axis in axes.items()} | dict(location or {}))]
-        return [(_described(style, at), at) for style, at in named]
+        return [(described(style, at), at) for style, at in named]
 
 
 def _check_readable(face: hb.Face, name: str) -> None:
@@ -105,10 +114,6 @@ def _check_readable(face: hb.Face, name: str) -> None:
         # The first two bytes are the major version.
         if tag in face.table_tags and not (usable and face.reference_table(tag).data[:2] <= b"\0\1"):
             raise CannotMeasure(f"{name} is damaged: its {tag!r} table cannot be read.")
-
-
-def _described(style: str, axes: dict[str, float]) -> str:
-    return " ".join([style, *(f"{tag}={value:g}" for tag, value in axes.items())]).strip()
 
 
 def _check_features(features: Features | None) -> None:

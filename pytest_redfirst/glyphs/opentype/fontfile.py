@@ -11,7 +11,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
-import numpy as np
 from fontTools.ttLib import TTFont
 from fontTools.ttLib.sfnt import SFNTReader, SFNTWriter, readTTCHeader
 
@@ -21,8 +20,8 @@ from ...signatures import FONTS, LFS_POINTER, suffix_for
 Source: TypeAlias = str | os.PathLike[str] | bytes | bytearray | TTFont
 
 MAX_BYTES = 256 * 2**20
+BITMAPS = {"EBDT", "CBDT", "sbix"}
 _REQUIRED = ("head", "maxp", "cmap", "hhea", "hmtx")
-_MEASURED = {"maxp", "cmap", "hhea", "hmtx", "glyf", "loca", "CFF ", "CFF2", "gvar", "GPOS", "GSUB", "kern"}
 
 
 def name_of(source: Source) -> str:
@@ -72,9 +71,8 @@ def unpack(data: bytes, name: str) -> bytes:
         if kind in (".woff", ".woff2"):
             data = _decompressed(data, name)
         faces = readTTCHeader(io.BytesIO(data)).numFonts if data.startswith(b"ttcf") else 1
-        summed: set[int] = set()
         for face in range(max(faces, 1)):
-            _check_tables(SFNTReader(io.BytesIO(data), fontNumber=face), data, name, summed)
+            _check_tables(SFNTReader(io.BytesIO(data), fontNumber=face), data, name)
     return data
 
 
@@ -107,26 +105,12 @@ def _decompressed(data: bytes, name: str) -> bytes:
     return file.getvalue()
 
 
-def _check_tables(reader: SFNTReader, data: bytes, name: str, summed: set[int]) -> None:
+def _check_tables(reader: SFNTReader, data: bytes, name: str) -> None:
     for tag, table in reader.tables.items():
         if table.offset + table.length > len(data):
             raise CannotMeasure(f"{name} is truncated: its {tag!r} table runs past the end of the file.")
-        if tag in _MEASURED and table.offset not in summed:
-            summed.add(table.offset)
-            if _checksum(memoryview(data)[table.offset : table.offset + table.length]) != table.checkSum:
-                raise CannotMeasure(
-                    f"{name} is damaged: its {tag!r} table does not match its checksum. "
-                    "If the font is sound, `fonttools ttLib FONT -o NEW` writes it with right checksums."
-                )
-    if not ({"glyf", "loca"} <= reader.tables.keys() or "CFF " in reader or "CFF2" in reader):
+    if not ({"glyf", "loca"} <= reader.tables.keys() or reader.tables.keys() & {"CFF ", "CFF2", *BITMAPS}):
         raise CannotMeasure(f"{name} has no outlines: it holds no glyf, CFF or CFF2 table.")
     for tag in _REQUIRED:
         if tag not in reader:
             raise CannotMeasure(f"{name} is damaged: it has no {tag!r} table.")
-
-
-def _checksum(table: memoryview) -> int:
-    """As fontTools' calcChecksum, which takes a tenth of a second on a CJK font."""
-    words = len(table) // 4
-    rest = int.from_bytes(bytes(table[words * 4 :]).ljust(4, b"\0"))
-    return (int(np.frombuffer(table, ">u4", words).sum(dtype=np.uint32)) + rest) % 2**32

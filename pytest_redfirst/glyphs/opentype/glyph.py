@@ -55,10 +55,11 @@ class Glyph:
         box, (x, y) = self.body_bounds, self.analysis.centroid
         return tuple(map(round, (box.width, box.bottom, box.top, self.analysis.area, x - box.left, y)))
 
-    @property
-    def is_serbian_form(self) -> bool:
-        """An italic г, п or т that is drawn as ı, и or ш under a bar."""
-        return self.base in "гпт" and len(self.contours) - len(self.body) > (self.base != self.char)
+    def copy_of(self, base: "Glyph") -> list[Contour]:
+        """The contours that repeat the body of `base`, wherever they stand; none unless all are there."""
+        by_size = {_size(contour): contour for contour in self.contours}
+        sizes = [_size(contour) for contour in base.body]
+        return [by_size[size] for size in sizes] if all(size in by_size for size in sizes) else []
 
     @property
     def is_joined_to_accent(self) -> bool:
@@ -108,6 +109,11 @@ class Glyph:
         if self.bar:
             found["bar"] = self.bar
         return found
+
+
+def _size(contour: Contour) -> tuple[int, ...]:
+    box = contour.bounds
+    return round(box.width), round(box.bottom), round(box.top), contour.points.shape[1]
 
 
 def shear(degrees: float) -> float:

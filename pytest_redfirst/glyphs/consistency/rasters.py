@@ -1,0 +1,42 @@
+"""Letters as small, blurred pictures that fill their own box, so that only their shape is left."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..geometry.outlines import Floats
+from ..geometry.scanlines import Runs
+from ..geometry.strokes import ROWS
+from ..opentype.glyph import Glyph, shear
+
+HEIGHT, WIDTH = 14, 14
+_BLUR = 0.7
+"""The standard deviation of the blur, in pixels."""
+
+
+def _blur(pixels: int, samples: int) -> Floats:
+    offsets = (np.arange(samples) + 0.5) * pixels / samples - (np.arange(pixels)[:, None] + 0.5)
+    weights: Floats = np.exp(-((offsets / _BLUR) ** 2) / 2)
+    return weights
+
+
+_DOWN, _ACROSS = _blur(HEIGHT, ROWS // 2), _blur(WIDTH, WIDTH).T
+
+
+def rasters_of(glyphs: Sequence[Glyph], slant: float) -> Floats:
+    """By glyph, row and column, with the slant taken out. Each has a mean of 0 and a length of 1."""
+    counts = [glyph.analysis.runs.shape[1] for glyph in glyphs]
+    table = np.concatenate([glyph.analysis.runs for glyph in glyphs], axis=1)
+    owner = np.repeat(np.arange(len(glyphs)), counts)
+    steps = np.array([glyph.body_bounds.height for glyph in glyphs]) * shear(slant) / ROWS
+    ends = table[1:] - table[0] * steps[owner]
+    left, right = np.full(len(glyphs), np.inf), np.full(len(glyphs), -np.inf)
+    np.minimum.at(left, owner, ends[0])
+    np.maximum.at(right, owner, ends[1])
+    line = (owner * ROWS + table[0].astype(np.intp)) // 2
+    ink = Runs(len(glyphs), ROWS // 2, line, ends, ends).coverage(left, np.maximum(right, left + 1), WIDTH)
+    # The root lets a hairline count beside a stem.
+    rasters: Floats = _DOWN @ np.sqrt(np.abs(ink)) @ _ACROSS
+    rasters -= rasters.mean(axis=(1, 2), keepdims=True)
+    rasters /= np.sqrt((rasters**2).sum(axis=(1, 2), keepdims=True)).clip(1e-9)
+    return rasters
