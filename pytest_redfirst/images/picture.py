@@ -14,6 +14,7 @@ from .reading import Source, opened
 from .reading.colour import on_backdrop
 from .reading.document import Document
 from .selection import Rect
+from .sizes import best_cut
 
 WIDTH = 1400
 _PAGES = 4
@@ -103,6 +104,12 @@ def _panels(documents: dict[str, Document], number: int) -> Panels:
     pages = {name: document.page(number) for name, document in documents.items() if number <= document.count}
     panels = {name: on_backdrop(page, _MID_GREY) for name, page in pages.items()}
     panels = {name: panels.get(name) or Image.new("RGB", (1, 1), _PAPER) for name in documents}
+    if len(pages) > 1:
+        # Boxes are places in the actual, so the reference gets a gap where the actual has new lines.
+        for axis in (0, 1):
+            if pages["actual"].size[axis] > pages["reference"].size[axis]:
+                cut = best_cut(pages["actual"], pages["reference"], axis)
+                panels["reference"] = cut.undone_on(panels["reference"], _PAPER)
     if len(panels) > 1:
         panels["difference"] = _difference(panels["actual"], panels["reference"])
     return panels

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageColor
 
 from .background import Pixels, apart, border, commonest
 from .reading.colour import on_backdrop
@@ -60,6 +60,13 @@ class Cut:
             image = _lines(image, self.axis, range(length - len(span)))
             image.paste(rest, (0, span.start) if self.axis else (span.start, 0))
         return image
+
+    def undone_on(self, image: Image.Image, colour: str) -> Image.Image:
+        """The smaller picture, with lines of this colour where the larger has more."""
+        pixels = np.asarray(image).swapaxes(0, 1 - self.axis)
+        opened = np.full((self.length, *pixels.shape[1:]), ImageColor.getrgb(colour), np.uint8)
+        opened[self.kept()] = pixels
+        return Image.fromarray(opened.swapaxes(0, 1 - self.axis))
 
     def described(self, is_added: bool, unit: str, scale: int) -> str:
         """Such as "10 px of background added at the bottom"."""

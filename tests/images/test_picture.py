@@ -56,6 +56,14 @@ def test_a_missing_part_is_shown_and_the_page_is_not_boxed(tmp_path):
         assert (count(sheet, "lime"), count(sheet, "#e5007d")) == (400, 0)
 
 
+def test_what_new_rows_pushed_down_is_not_drawn_as_a_difference():
+    reference = marked((9, 50, 60, 20))
+    reference.paste("black", (9, 5, 30, 10))
+    rows = np.asarray(reference)
+    sheet = picture(np.vstack([rows[:30], np.full((25, 100, 3), 255, np.uint8), rows[30:]]), reference)
+    assert not count(sheet, "#d40000")
+
+
 def test_of_a_pdf_only_the_pages_with_findings_are_shown():
     deck = pdf(*"abcdef")
     assert picture(deck, deck, [Finding("here", page=6)]).height < picture(deck, deck).height / 3

@@ -26,7 +26,7 @@ class Pdf(Document):
     def __init__(self, name: str, data: bytes) -> None:
         if b"%%EOF" not in data.rstrip(b"\0")[-1024:]:
             raise EOFError("the PDF has no end mark")
-        self.pdfium = self._pdf = _load(data)
+        self.pdfium = _load(data)
         try:
             self.pdfium.init_forms()
             super().__init__(name, len(self.pdfium), data)
