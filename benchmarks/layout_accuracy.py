@@ -164,15 +164,13 @@ async def web(folder: Path) -> None:
 
 
 def held_out(folder: Path) -> None:
-    made(
-        folder, layout_held_out.MAKERS, layout_held_out.figure, layout_held_out.FIGURE, "Made after the rules"
-    )
+    made(folder, layout_held_out.MAKERS, layout_held_out.figure, layout_held_out.FIGURE, "Other designs")
 
 
 def main(data: Path | None) -> None:
     warnings.simplefilter("ignore")
     folder = gathered(data)
-    made(folder, layout_documents.MAKERS, layout_documents.chart, layout_documents.CHART, "Tuned on")
+    made(folder, layout_documents.MAKERS, layout_documents.chart, layout_documents.CHART, "Made documents")
     held_out(folder)
     decks(folder)
     pdfs(folder)

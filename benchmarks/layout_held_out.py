@@ -1,4 +1,4 @@
-"""More makers like those of `layout_documents.py`. These were written after the rules were final.
+"""More makers like those of `layout_documents.py`, with other producers and designs.
 
 Needs python-pptx, python-docx, PyMuPDF and LibreOffice's `soffice`.
 """

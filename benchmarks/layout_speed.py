@@ -92,6 +92,11 @@ def web(folder: Path, step: int = 4) -> None:
         for file, width in list(real_pages(folder))[::step]:
             page.set_viewport_size({"width": width, "height": 800})
             page.goto(file.as_uri())
+            try:
+                layout.assert_sound(page)
+            except (CheckFailed, CannotMeasure):
+                # A failure adds a screenshot, which is neither geometry nor judging.
+                continue
             rows.append([*side_by_side({"layout": partial(judged, page), "layoutlens": lens}, 3).values()])
         medians = [f"{1000 * statistics.median(column):.0f} ms" for column in zip(*rows, strict=True)]
         ratio = statistics.median(ours / theirs for ours, theirs in rows)

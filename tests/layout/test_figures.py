@@ -29,6 +29,10 @@ def outlined_labels(axes):
         axes.text(x, 4, words, path_effects=[patheffects.withStroke(linewidth=3, foreground="w")])
 
 
+def table(axes, first):
+    axes.table([[first], ["Tyres"]], cellLoc="left", bbox=(0.05, 0.6, 0.35, 0.3)).auto_set_font_size(False)
+
+
 FAULTY = {
     "ticks": ("no_overlap", lambda axes: axes.set_xticks(range(6), MONTHS), "in the x ticks overlaps"),
     "outlined labels": ("no_overlap", outlined_labels, '"Rear fork" overlaps "Test rig"'),
@@ -36,6 +40,11 @@ FAULTY = {
     "bare legend": ("no_overlap", lambda axes: axes.legend(loc="center", frameon=False), "covers data"),
     "title": ("not_clipped", lambda axes: axes.set_title("Rain " * 14), "of the figure"),
     "lost label": ("not_clipped", lambda axes: axes.set_ylabel("mm", labelpad=60), "text in the y label"),
+    "cell": (
+        "not_clipped",
+        lambda axes: table(axes, "Delivery by electric van"),
+        "out of the right of its box",
+    ),
     "small": ("legible", lambda axes: axes.tick_params("x", labelsize=4), "is only 4 pt"),
     "glyph": ("legible", lambda axes: axes.set_title("Price ราคา"), "no font has U+0E23"),
     "photo": ("not_stretched", lambda axes: axes.imshow(PHOTO, aspect="auto"), "the image is"),
@@ -43,6 +52,7 @@ FAULTY = {
 SOUND = {
     "turned ticks": lambda axes: axes.set_xticks(range(6), MONTHS, rotation=40, ha="right"),
     "legend": lambda axes: (axes.grid(), axes.legend(loc="upper left")),
+    "table": lambda axes: table(axes, "Delivery"),
     "heat map": lambda axes: axes.imshow(PHOTO[..., 0], aspect="auto"),
     "formula in a box": lambda axes: axes.text(1, 3, "$x_i^2$\nsecond line", bbox={"facecolor": "wheat"}),
     "note out of range": lambda axes: axes.annotate("Not drawn at all", (5.5, 2)),

@@ -160,6 +160,15 @@ def test_a_page_that_never_settles_is_refused(show, monkeypatch):
         page.evaluate("clearInterval(timer)")
 
 
+def test_a_page_whose_script_does_not_return_is_refused(show, monkeypatch):
+    monkeypatch.setattr(web, "_TIMEOUT", 100)
+    page = show("<p>Busy")
+    page.evaluate("setTimeout(() => { for (const end = Date.now() + 1500; Date.now() < end; ); })")
+    page.wait_for_timeout(100)
+    with pytest.raises(CannotMeasure, match=r"Cannot read the page.*Timeout"):
+        layout.assert_sound(page)
+
+
 def test_a_page_too_large_for_a_picture_is_judged_but_not_captured(show):
     page = show(f"<p style='height:200000px'>Top</p>{CUT}")
     assert failure(layout.assert_not_clipped, page).draw is None

@@ -23,6 +23,7 @@ from matplotlib.image import AxesImage
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.table import Cell
 from matplotlib.text import Text
 from numpy.typing import NDArray
 
@@ -98,6 +99,8 @@ class _Reader:
                 lambda each: isinstance(each, Text | Patch | Line2D | Collection | AxesImage | Legend)
             ),
         }
+        # These are drawn by their owners, who do not list them as children.
+        artists |= {each.get_text() for each in artists if isinstance(each, Cell)}
         artists |= {each.get_bbox_patch() for each in artists if isinstance(each, Text)} - {None}
         own = {artist: vars(artist).get("draw") for artist in artists}
         for artist in artists:
@@ -131,6 +134,9 @@ class _Reader:
             self._start(renderer)
         elif isinstance(artist, Legend) and artist.get_visible():
             self._add_legend(artist, renderer)
+        elif isinstance(artist, Patch) and artist.get_visible() and artist is not self._figure.patch:
+            # A table's cell draws its text too, which must come after it.
+            self._add_patch(artist)
         draw(renderer, *args, **kwargs)
         if not artist.get_visible():
             return
@@ -138,8 +144,6 @@ class _Reader:
             self._add_text(artist, draw)
         elif isinstance(artist, AxesImage):
             self._add_image(artist, renderer)
-        elif isinstance(artist, Patch) and artist is not self._figure.patch:
-            self._add_patch(artist)
         elif isinstance(artist, Line2D):
             self._add_line(artist)
         elif isinstance(artist, Collection):

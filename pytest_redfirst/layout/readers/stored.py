@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-import math
+
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -18,6 +18,7 @@ from ..geometry import Bounds, Point, meeting
 from ..model import NO_HOLDER, MissingGlyph, Page, Picture, Shape, Text
 
 FORMAT = 1
+_FARTHEST = 1e12
 
 Geometry = dict[str, Any]
 """The fields of a `Page` as JSON, and under each of `_ITEMS` a list with the fields of each item."""
@@ -105,13 +106,13 @@ def _fields(stored: dict[str, Any]) -> dict[str, Any]:
 
 
 def _number(value: float) -> float:
-    if not math.isfinite(value):
-        raise ValueError("not a finite number")
+    if not -_FARTHEST < value < _FARTHEST:
+        raise ValueError("not a length on any page")
     return value
 
 
 def _bounds(sides: list[float]) -> Bounds:
-    _number(sum(sides))
+    _number(sum(map(abs, sides)) / 4)
     return Bounds(*sides)
 
 
@@ -122,7 +123,8 @@ def _points(points: list[list[float]]) -> tuple[Point, ...]:
 _CONVERSIONS: dict[str, Callable[[Any], object]] = {
     **dict.fromkeys(["box", "clip", "viewport"], _bounds),
     **dict.fromkeys(["corners", "points"], _points),
-    **dict.fromkeys(["order", "layer", "colour", "holder"], int),
+    **dict.fromkeys(["order", "layer", "holder"], int),
+    "colour": lambda colour: int(colour) & 0xFFFFFF,
     **dict.fromkeys(["opacity", "size", "baseline", "stretch", "font_scale"], _number),
     **dict.fromkeys(["name", "text", "clip_name", "form", "kin", "character", "medium"], str),
     **dict.fromkeys(["broken", "right_to_left"], bool),

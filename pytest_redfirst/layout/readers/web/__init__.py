@@ -98,8 +98,10 @@ def _at_rest(target: Any, *, with_picture: bool) -> Steps[tuple[Geometry, bytes]
                 png = yield from _screenshot(target, found)
             if (rest := read_at + _FRAME - time.monotonic()) > 0:
                 yield page.wait_for_timeout(1000 * rest)
-            now = yield from _evaluate(target, _script("rest", "withoutAnimations(fingerprint)"))
-            if now == reading["fingerprint"]:
+            # The page has only just answered, so the quicker call without a time limit will do.
+            if reading["fingerprint"] == (
+                yield target.evaluate(_script("rest", "withoutAnimations(fingerprint)"))
+            ):
                 return found, png
         else:
             yield page.wait_for_timeout(50)

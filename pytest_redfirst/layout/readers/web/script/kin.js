@@ -25,7 +25,8 @@ function noteKin(element, style, box, shape, context, outer) {
   const isPainted = shape && shape.form !== "space" && !isCell;
   const member = {
     shape: isPainted && shape,
-    box: isPainted ? box : contentBox(box, style, context),
+    // Most elements have no kin, so this waits until it is needed.
+    box: () => contentBox(box, style, context),
     context: {...context},
     isLeading: isCell || !node.followsContent || (display === "block" && "form" in element),
   };
@@ -44,7 +45,7 @@ function markKin() {
     .filter((members) => members.length >= 3)
     .forEach((members, index) => {
       for (const {shape, box, context} of members) {
-        const marked = shape || addShape(box, {form: "space", opacity: 0}, context, INLINE);
+        const marked = shape || addShape(box(), {form: "space", opacity: 0}, context, INLINE);
         if (marked) marked.kin = String(index);
       }
     });
