@@ -1,6 +1,7 @@
 """Small PDFs, without a library. Places are in points from the top left of a page of 400 by 300."""
 
 import io
+import math
 
 import pypdfium2 as pdfium
 
@@ -20,6 +21,29 @@ def turned(x, y, words, size=12):
 
 def box(x, y, width, height, colour="0.8 0.9 1"):
     return f"q {colour} rg {x} {HEIGHT - y - height} {width} {height} re f Q\n"
+
+
+def pill(x, y, width, height):
+    """A box with round ends, which is a circle if it is as tall as it is wide."""
+    left, right, low, high, bulge = (
+        x + height / 2,
+        x + width - height / 2,
+        HEIGHT - y - height,
+        HEIGHT - y,
+        height / 2,
+    )
+    ends = [(right, 1), (left, -1)]
+    turns = [math.pi * step / 16 for step in range(17)]
+    points = [
+        (middle + side * bulge * math.sin(turn), (low + high) / 2 - side * bulge * math.cos(turn))
+        for middle, side in ends
+        for turn in turns
+    ]
+    return (
+        "q .8 .9 1 rg "
+        + " ".join(f"{x:.2f} {y:.2f} {'l' if n else 'm'}" for n, (x, y) in enumerate(points))
+        + " f Q\n"
+    )
 
 
 def line(*points, colour="0 0 0"):

@@ -5,7 +5,7 @@ import pytest
 from pytest_redfirst import layout
 
 from ..checks import failure
-from .pdfs import box, clipped, image, line, pdf, text, turned, with_missing_glyphs
+from .pdfs import box, clipped, image, line, pdf, pill, text, turned, with_missing_glyphs
 
 BODY = text(20, 250, "The quarter in figures")
 RED = "1 0 0"
@@ -95,6 +95,16 @@ FAULTY = {
         "not_clipped",
         box(20, 44, 60, 24) + text(26, 60, "Save and close"),
         "out of the right of its box",
+    ),
+    "out of a pill": (
+        "not_clipped",
+        pill(20, 40, 70, 32) + text(32, 60, "Partly refunded"),
+        "out of the right",
+    ),
+    "a round step": (
+        "aligned",
+        "".join(pill(20 + 6 * (n == 1), 20 + 50 * n, 36, 36) + text(35, 42 + 50 * n, n) for n in range(4)),
+        "6 pt too far right",
     ),
     "below a box": ("not_clipped", box(20, 50, 120, 36) + paragraph(3), "out of the bottom of its box"),
     "out of a cell": ("not_clipped", table("Delivery by electric van"), "out of the right of its cell"),

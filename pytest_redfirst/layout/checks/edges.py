@@ -15,10 +15,16 @@ _LINE = 24
 
 
 def has_edge(box: Bounds, side: str, page: Page, text: Text | None = None) -> bool:
-    """Whether the colour changes across most of that side, or of its part near a text that crosses it."""
+    """Whether the colour changes across that side: at its middle, or where a text crosses it."""
     index = SIDES.index(side)
     axis = index % 2
-    sides = list(box.within(text.shown.grown(4 * text.size) if text else box).within(page.box))
+    if text:
+        # Without a painter the text's own ink is in the way, so the look is wider than the text.
+        part = text.shown.grown(0 if page.painter else 4 * text.size)
+    else:
+        # A round box touches its bounds only there.
+        part = box.grown(-0.38 * box.width, -0.38 * box.height)
+    sides = list(box.within(part).within(page.box))
     reach = _REACH if page.painter else 2
     sides[axis], sides[axis + 2] = box[index] - reach, box[index] + reach
     strip = Bounds(*sides)
