@@ -26,4 +26,4 @@ def test_a_red_must_be_at_the_place_and_the_text_of_a_page_stays_text(project, t
     assert "<img src=x" not in page
     rejected.write_bytes(pdf(BODY + text(20, 60, "Terms", 4) + text(300, 200, "Source", 6)))
     project.redfirst("reject", "tiny", rejected, "--reason", "Too small", "--where", "300,190,30,12")
-    assert project.pytest().gates[0]["proof"] == "blind"
+    project.pytest().result.stdout.fnmatch_lines(["*no finding touches 300,190,30,12*"])
