@@ -44,6 +44,12 @@ def over(style, attributes=""):
 FAULTY = {
     "leading": ("no_overlap", f"<p style='line-height:.4'>{PROSE}", "overlaps"),
     "badge": ("no_overlap", over("background:gold", "class=badge"), "lies under div.badge"),
+    "ribbon": (
+        "no_overlap",
+        "<style>ul::before{content:'Popular';position:absolute;left:70px;background:gold}</style>"
+        "<ul style='position:relative'><li>Daily backups of it all<li>Help</ul>",
+        "lies under ul::before",
+    ),
     "clear menu": ("no_overlap", over("", "role=menu"), '"Export" in div overlaps'),
     "fixed header": ("no_overlap", f"{BAR}<h1>Orders</h1>", "lies under header"),
     "button": ("not_clipped", CUT, "px on the right of button.save"),

@@ -173,7 +173,7 @@ def _off_the_spacing(line: list[Item], axis: int, page: Page) -> Iterator[Fault]
         is_slight
         and _are_neighbours(line, axis)
         and _stand_free([before, item], page)
-        and not any(Bounds(*sides).grown(1).holds(text.box) for text in page.texts)
+        and not any(Bounds(*sides).grown(48 if axis else 1, 1).holds(text.box) for text in page.texts)
     ):
         message = (
             f"the gap {('left of', 'above')[axis]} {_described(item, page)} is {length(gaps[odd[0]], page)}, "

@@ -79,7 +79,7 @@ function addGenerated(element, which, box, outer) {
     stack(element, style, context, outer, false);
     // A tooltip that is made in CSS shows an attribute of its element.
     const isTooltip = hovered.has(element) && [...element.attributes].some(({value}) => value === text);
-    if (isTooltip || isOverlay(element, style, own)) context.layer = ++layers;
+    if (isTooltip || isNamedOverlay(element)) context.layer = ++layers;
     addBox(style, own, context, OWN);
     const inner = contentBox(own, style, context);
     const y = (inner[1] + inner[3] - tall) / 2;

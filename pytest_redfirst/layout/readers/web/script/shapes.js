@@ -62,7 +62,7 @@ function addPicture(element, style, box, context, step) {
   const item = {box: shown, opacity: context.opacity / 2};
   const source = element.currentSrc || element.getAttribute("src") || "";
   let natural = [element.naturalWidth, element.naturalHeight];
-  if (element.localName === "canvas") natural = [element.width, element.height];
+  if (element.localName === "canvas" && opacityOf(element)) natural = [element.width, element.height];
   // An SVG keeps its proportions in any box, and may have no size of its own.
   const isVector = /^data:image\/svg|\.svgz?([?#]|$)/i.test(source);
   if (element.localName === "img" && element.complete && source && !natural[0]) {
