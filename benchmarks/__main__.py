@@ -12,6 +12,7 @@ BENCHMARKS = (
         "shapes",
         "old_code",
         "base",
+        "changed",
         "commands",
         "counterparts",
         "hooks",
