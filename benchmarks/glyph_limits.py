@@ -23,7 +23,7 @@ _FLOOR, _SET_FLOOR = 0.58, 0.7
 """The least limit of a letter and of a set, as a share of the fault that it is to catch."""
 _ALARMS = {
     "Cyrillic": (0.06, 0.035, 0.015, 0.1, 0.025),
-    "Greek": (0.11, 0.03, 0.025, 0.1, 0.035),
+    "Greek": (0.2, 0.03, 0.025, 0.1, 0.035),
     "Latin": (0.012, 0.007, 0.01, 0.1, 0.01),
     "": (0.005, 0.004, 0.005, 0, 0.004),
 }
@@ -145,6 +145,7 @@ def _of_sets(errors: Floats, weights: Floats) -> Floats:
         fault, name = limits[index, quality, side], QUALITIES[quality].name
         # A whole script of the wrong height, weight or spacing must fail, however many were released so.
         is_binding = name in ("height", "spacing") or (name, side) == ("weight", 1)
+        is_binding |= name == "weight" and SETS[index].endswith("capitals")
         most = {"Greek lower case": 1.8, "figures": np.inf}.get(SETS[index], 1) if is_binding else np.inf
         limits[index, quality, side] = round(
             np.clip(usual / (_SET_FLOOR * fault), 1, most) * _SET_FLOOR * fault, 4

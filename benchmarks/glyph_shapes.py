@@ -16,7 +16,7 @@ _DIMENSIONS = 36
 _PROTOTYPES, _RARE_PROTOTYPES = 8, 3
 _SHRINKAGE = 0.2
 _ALIKE, _ODD_FAMILIES = 1.3, 1
-_MARGIN, _LEAST_FOR_FREE_FORMS = 0.1, 0.66
+_MARGIN, _LEAST_FOR_FREE_FORMS = 0.1, 0.68
 
 
 def fit(examples: Sequence[Example], chars: str) -> Shapes:
@@ -89,6 +89,6 @@ def limits(chars: str, examples: Sequence[Example], doubts: Sequence[dict[str, f
             worst[char][example.family] = max(doubt, worst[char].get(example.family, 0))
     seconds = np.array([sorted([0, 0, *families.values()])[-2] for families in worst.values()])
     is_plain = np.array(
-        [char.isascii() or (char in BASIC and set_of(char) != "Greek lower case") for char in chars]
+        [char in BASIC and set_of(char) not in ("Greek lower case", "figures") for char in chars]
     )
     return (seconds + _MARGIN).clip(np.where(is_plain, LEAST_LIMIT, _LEAST_FOR_FREE_FORMS), 0.9)

@@ -149,6 +149,15 @@ def test_only_a_monospaced_typeface_may_squash_a_capital_under_its_accent():
     assert blamed(glyphs.assert_height, drawn(letters | {"i": (300, gate(500)[1])}), "Й") == {"Й"}
 
 
+def test_the_bowl_of_ef_may_stop_short_of_both_lines_alike():
+    def font(bottom, top):
+        ef = 600, [box(260, -200, 340, 740), box(50, bottom, 550, top)]
+        return drawn(dict.fromkeys("oces", gate(500)) | {"ф": ef})
+
+    glyphs.assert_height(font(50, 450), "ф")
+    assert blamed(glyphs.assert_height, font(0, 450), "ф") == {"ф"}
+
+
 def test_a_block_of_ink_that_is_wider_than_long_has_no_slant_to_judge():
     leaning = [(80, 0), (110, 250), (610, 250), (580, 0)]
     letters = {"Б": (700, [leaning, box(80, 600, 600, 700)])}

@@ -20,7 +20,7 @@ from .limits import QUALITIES
 from .model import BASIC
 from .rasters import HEIGHT, WIDTH, rasters_of
 
-LEAST_LIMIT = 0.5
+LEAST_LIMIT = 0.54
 _NEAR = 2.0
 """Added to each squared distance, whose usual size is 1, so that of two close fits neither is much better."""
 _RULE = Rule(
@@ -41,6 +41,14 @@ _MISTAKES = [
     ),
 ]
 """Each with the order of pixels that would undo it."""
+_HARMLESS = (
+    "AHIMOTUVWXYilmovwx08АЖМНОПТФХШжмнопфхшΑΔΗΘΙΛΜΞΟΠΤΥΦΧΨΩθο",
+    "BCDEHIKOXclox038ВЕЖЗКНОСФХЭЮвжзкносфхэюΒΕΗΘΙΚΞΟΣΦΧεθο",
+    "HINOSXZlosxz08ЖИНОФХжинофхΖΗΘΙΝΞΟΦΧθο",
+    *["ЫыЮюЉљЊњÆæŒœ"] * 6,
+)
+"""For each flip, the symmetrical letters. For each reordering, instead, the letters of two parts."""
+_IS_OF_PARTS = np.arange(len(_HARMLESS)) > 2
 _UNDOING = np.array([order.ravel() for _, order in _MISTAKES])
 
 
@@ -74,6 +82,12 @@ class Shapes:
         return self.alike.astype(bool)[:, self._rivals[0]]
 
     @cached_property
+    def _is_harmless(self) -> NDArray[np.bool_]:
+        """By letter and mistake, whether that leaves the letter what it is."""
+        listed = np.array([[char in chars for chars in _HARMLESS] for char in self.rows])
+        return np.where(_IS_OF_PARTS, ~listed, listed)
+
+    @cached_property
     def _by_letter(self) -> Ints:
         """The indices of each letter's prototypes. A letter that has fewer than others repeats its last."""
         counts = np.bincount(self.owners)[:, None]
@@ -92,6 +106,7 @@ class Shapes:
         owners, factors, squares = self._rivals
         others = points[:, 0].astype(np.float32) @ factors + squares
         others[self._is_excused[rows]] = np.inf
+        undone[:, 1:][self._is_harmless[rows]] = np.inf
         rival, mistake = others.argmin(axis=1), undone[:, 1:].argmin(axis=1) + 1
         as_rival, as_mistake = others[each, rival] + lengths[:, 0], undone[each, mistake]
         explanations = np.where(as_rival < as_mistake, owners[rival], len(self.chars) + mistake)

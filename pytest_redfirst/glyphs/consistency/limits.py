@@ -71,7 +71,7 @@ TOGETHER = 0.65
 _IRREGULAR = 0.5
 """The roughness of a Latin above which the limits of sets grow. Text faces stay below it."""
 _FIRST_COLUMNS = [quality.columns[0] for quality in QUALITIES]
-_HEIGHT, _WEIGHT = 0, 2
+_HEIGHT, _WEIGHT, _CURVES = 0, 2, 10
 
 
 def by_quality(by_measure: Floats) -> Floats:
@@ -114,7 +114,8 @@ def evidence(font: Measures, errors: Errors, faulty: Bools | None = None) -> Evi
     discord = np.zeros(own.shape)
     discord[:, _WEIGHT] = 10 * np.minimum(heaviest - np.fmin.reduce(strokes, axis=1), 0.2)
     predicted = (by_quality(errors.predicted) / spreads).clip(-4, 4)
-    specific = [_is_as_in_the_latin(font, roles), size, roughness, in_the_latin, discord, predicted]
+    is_as_in_the_latin = _is_as_in_the_latin(font, roles)
+    specific = [is_as_in_the_latin, size, roughness, in_the_latin, discord, predicted]
     # Bold, monospaced and italic styles stray most in the letters that stray anyway.
     specific += [np.abs(predicted), *(size * errors.style[index] for index in (1, 7, 8))]
     kinds = (
@@ -130,6 +131,13 @@ def evidence(font: Measures, errors: Errors, faulty: Bools | None = None) -> Evi
     if abs(font.slant) > 2:
         # A cursive н may end at the line, or overshoot it as the arches of n do.
         leniency[0, _HEIGHT] *= 1.7
+    for index in range(len(SETS)):
+        voters = (roles.sets == index) & roles.has_vote
+        # Latin letters end at several heights, and a set that keeps to the lowest of them is not short.
+        if 2 * is_as_in_the_latin[voters, _HEIGHT].sum() > voters.sum() and errors.of_set[voters][0, TOP] < 0:
+            leniency[index, _HEIGHT] *= 2
+    # Where bowls are nearly square, a few units are a large share of a curve's depth.
+    leniency[:, _CURVES] *= np.fmax(0.05 * font.em / median(font.units[:, CURVE]), 1)
     return Evidence(errors.rows, own, np.column_stack(shared), _stacked(specific), leniency, roles)
 
 
@@ -183,14 +191,16 @@ class Limits:
         unscaled, roles = self.unscaled(found), found.roles
         alone = unscaled * on_its_side(self.alone[found.rows], found.errors)
         together = np.minimum(unscaled * self.together[found.rows, None], alone)
-        signs = np.sign(found.errors) * (np.abs(found.errors) > together)
-        fellows = (
-            (roles.sets[:, None] == roles.sets) & (roles.is_lower[:, None] == roles.is_lower) & roles.is_basic
-        ) * 1.0
-        is_together = np.zeros(signs.shape, bool)
-        for is_off in (signs > 0, signs < 0):
-            is_together |= is_off & (fellows @ is_off > 2) & roles.is_basic[:, None]
-        return np.where(is_together, together, alone), is_together
+        in_one_set = (roles.sets[:, None] == roles.sets) & (roles.is_lower[:, None] == roles.is_lower)
+        fellows = (in_one_set & roles.is_basic & roles.is_basic[:, None]).astype(float)
+        many = np.maximum(0.8 * together, TOGETHER * on_its_side(self.floors, found.errors))
+        limits, is_together = alone, np.zeros(alone.shape, bool)
+        # The more letters are off in the same way, the less each needs to be.
+        for fewest, lower in ((3, together), (5, many)):
+            for is_off in (found.errors > lower, found.errors < -lower):
+                chosen = is_off & (fellows @ is_off >= fewest)
+                limits, is_together = np.where(chosen, lower, limits), is_together | chosen
+        return limits, is_together
 
 
 def on_its_side(by_side: Floats, errors: Floats) -> Floats:

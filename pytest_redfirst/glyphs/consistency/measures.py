@@ -89,11 +89,12 @@ def _strokes(glyph: Glyph, slant: float, any_letter: bool) -> tuple[tuple[float,
 
 
 def _top_of_the_bowl(glyph: Glyph, x_height: float | None) -> float:
-    """The stem of ф ends wherever the designer likes, but its bowl keeps to the x-height."""
-    box = glyph.body_bounds
+    """The stem of ф ends anywhere. Its bowl keeps to the x-height, or stops short of both lines alike."""
+    box, line = glyph.body_bounds, x_height or glyph.body_bounds.top
     runs = scan([glyph.body], [(box.left, box.right)], 40, upright=True)
-    on_the_bowl = (runs.ends[1] < 1.12 * (x_height or box.top)) & (np.abs(runs.slopes[1]) < 0.3)
-    return max(runs.ends[1, on_the_bowl].tolist(), default=box.top)
+    on_the_bowl = (np.abs(runs.ends - line / 2) < 0.62 * line) & (np.abs(runs.slopes) < 0.3)
+    bottoms, tops = (runs.ends[end, on_the_bowl[end]].tolist() for end in (0, 1))
+    return float(max(tops, default=box.top) + min(max(min(bottoms, default=0), 0), 0.12 * line))
 
 
 def _sides(instance: Instance, glyphs: Sequence[Glyph]) -> Floats:
