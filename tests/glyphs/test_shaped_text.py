@@ -241,3 +241,8 @@ def test_assert_sound_holds_a_monospaced_font_to_its_cell():
 
     glyphs.assert_sound(font(-250, 900), "╱")
     assert "short of the cell" in str(failure(glyphs.assert_sound, font(100, 600), "╱"))
+
+
+def test_a_vowel_sign_with_an_advance_is_not_expected_over_its_letter():
+    rules = "table GDEF { GlyphClassDef [u0BB5], , [u0BBE], ; } GDEF;"
+    glyphs.assert_sound(drawn({"வ": gate(500), "ா": gate(500)}, features=rules), "வா")

@@ -76,8 +76,10 @@ def shaped(instance: Instance, words: list[str]) -> Iterator[list[Shaped]]:
 
 
 def _is_mark(instance: Instance, placed: Placed, chars: str) -> bool:
+    """Some fonts class a spacing vowel sign as a mark, and some give a real mark an advance."""
+    is_nonspacing = [unicodedata.category(char) == "Mn" for char in chars]
     in_gdef = instance.font.face.get_layout_glyph_class(placed.glyph_id) == hb.OTLayoutGlyphClass.MARK
-    return in_gdef or not placed.advance or all(unicodedata.category(char) == "Mn" for char in chars)
+    return not placed.advance or all(is_nonspacing) or (in_gdef and any(is_nonspacing))
 
 
 def segments(
