@@ -133,6 +133,11 @@ class SuiteCode:
         module = self.module(file)
         return [test for test in tests(file, module.body if module else ()) if self.outline(test).is_gate]
 
+    def effects(self, file: str) -> list[str]:
+        """What a module does when it is imported, apart from binding its own names."""
+        module = self.module(file)
+        return [ast.dump(each) for each in (module.body if module else ()) if not _only_binds(each)]
+
     def module(self, name: str) -> _Module | None:
         if name not in self._modules:
             self._modules[name] = None
@@ -404,6 +409,14 @@ def _is_test(node: ast.AST) -> bool:
 def _is_text(node: object) -> bool:
     """A docstring."""
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def _only_binds(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.Assign):
+        return all(isinstance(each, ast.Name) for each in statement.targets)
+    return isinstance(statement, _Definition | ast.Import | ast.ImportFrom | ast.AnnAssign) or _is_text(
+        statement
+    )
 
 
 def _is_constant(statement: ast.stmt) -> bool:

@@ -71,6 +71,15 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("redfirst_changed_functions", "How many functions --redfirst-changed undoes.", "int", 20)
 
 
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, object, object]:
+    if getattr(early_config.known_args_namespace, "redfirst_base", None) is not None:
+        from .base.start import Start
+
+        early_config.pluginmanager.register(Start())
+    return (yield)
+
+
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line(
         "markers",

@@ -2,6 +2,7 @@
 
 This package gathers the facts, and `verdicts.weakening` judges them.
 
+start         the environment and the time before any of the branch's tests ran
 export        one commit's files, written to a folder when they are needed;  lfs: those that are pointers
 differences   the base's corpus, and each file that differs from the base
 history       what the commits of the branch did to the corpus

@@ -19,7 +19,7 @@ from ..verdicts.results import CaseResult, GateResult, Trial, gate_failed
 from ..verdicts.weakening.gates import Answer, Case, CaseId, Outcome, is_lasting
 from .child import Collected, Ended, Failed, Judged, Message, Request
 from .dependencies import Dependencies
-from .differences import Differences
+from .differences import CONFIGURATION, Differences
 
 _EXCEPTION = re.compile(r"(?!AssertionError)(\w+(?:Error|Exception)|StopIteration|SystemExit)(?::|$)")
 _NO_CANDIDATE = re.compile(r"The candidate .* does not exist")
@@ -85,6 +85,8 @@ class Cases:
         functions.update(self._today_code.gates_in(self._base.renamed.get(file, file)))
         same = [each for each in map(self._today_code.outline, functions) if each.digest == outline.digest]
         if case.answer.outcome == "crashed":
+            if self._has_new_setup_and_source:
+                return True
             # The bug may be a crash, and another name all that keeps today's test from it.
             same = [each for each in same if each.spelling == outline.spelling]
         # Snapshot plugins name their files or folders after the module.
@@ -122,6 +124,19 @@ class Cases:
         base, dependencies = self._base, self._dependencies
         edited = (name for name in dependencies.needed if base.changed[name] and name not in base.renamed)
         return [name for name in edited if dependencies.is_of_the_tests(name) and not name.endswith(".py")]
+
+    @cached_property
+    def _has_new_setup_and_source(self) -> bool:
+        """Whether the tests may now switch something on that today's source needs, with no gate naming it."""
+        dependencies = self._dependencies
+
+        def is_setup(name: str) -> bool:
+            if dependencies.is_test_module(name):
+                return self._today_code.effects(name) != self._base_code.effects(name)
+            return name.endswith((".py", *CONFIGURATION))
+
+        tests = set(filter(dependencies.is_of_the_tests, dependencies.needed))
+        return bool(dependencies.needed - tests) and any(map(is_setup, tests))
 
     @cached_property
     def _changed_source(self) -> list[dict[str, bytes | None]]:

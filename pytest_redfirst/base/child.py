@@ -22,8 +22,10 @@ from ..runner.execute.engine import Engine
 from ..runner.execute.prover import ProofRequest, ProofResult, ProofStrategy, Prover
 from ..runner.payload import payload_of
 from ..sandbox import Channel, gist
+from ..sandbox.channel import REQUEST
 from ..verdicts.results import GateResult, Trial, Verdict
 from ..verdicts.weakening.gates import CaseId
+from .start import written_at
 
 
 class Request(NamedTuple):
@@ -39,6 +41,10 @@ class Request(NamedTuple):
     """The cases to run, each on these files in place of its own candidate."""
     replaced: Sequence[Artifact] = ()
     """The artifacts to prove the gates on, in place of the corpus."""
+    written: Sequence[str] = ()
+    """The candidates that today's tests wrote. The child tells which of them its own write."""
+    builders: frozenset[str] = frozenset()
+    """The modules whose other tests run too, since they may build those candidates."""
 
 
 class Collected(NamedTuple):
@@ -78,7 +84,13 @@ class Ended(NamedTuple):
     read_changed_data: bool
 
 
-Message = Collected | Failed | Judged | Tried | Ended
+class Wrote(NamedTuple):
+    """Those of the request's `written` that this run has written too."""
+
+    names: list[str]
+
+
+Message = Collected | Failed | Judged | Tried | Ended | Wrote
 
 
 class BaseGates:
@@ -126,7 +138,8 @@ class BaseGates:
         session.items[:] = [
             item
             for item in session.items
-            if "red_first" in item.keywords and _guards(item) and (not wanted or item.nodeid in wanted)
+            if ("red_first" in item.keywords and _guards(item) and (not wanted or item.nodeid in wanted))
+            or ("red_first" not in item.keywords and item.nodeid.partition("::")[0] in self._request.builders)
         ]
         self._collection_has_read = self._has_read
         self._channel.send(Collected([item.nodeid for item in session.items]))
@@ -181,6 +194,13 @@ class BaseGates:
     def pytest_runtest_logfinish(self, nodeid: str) -> None:
         self._channel.send(Ended(nodeid, self._has_read))
         self._has_read = self._collection_has_read
+
+    def pytest_sessionfinish(self) -> None:
+        # The request is written when the copy is ready, and before this process starts.
+        root, started = self._config.rootpath, written_at(self._channel.folder / REQUEST)
+        self._channel.send(
+            Wrote([name for name in self._request.written if written_at(root / name) > started])
+        )
 
     def _send_failure(self, report: pytest.TestReport | pytest.CollectReport) -> None:
         why = report.longrepr[2] if isinstance(report.longrepr, tuple) else gist(report.longreprtext)

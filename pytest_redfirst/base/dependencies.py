@@ -16,6 +16,7 @@ from ..verdicts.results import GateResult
 from .differences import CONFIGURATION, Differences
 
 _MAY_HOLD_A_GATE = re.compile(rb"red_first|\bgate\b")
+_MODULE_ENDS = (".py", "/__init__.py")
 _WORD = re.compile(r"\w+|\*\.\w+")
 _STRING = re.compile(r""""[^"\n]*"|'[^'\n]*'""")
 
@@ -29,10 +30,12 @@ class Dependencies:
         gates: Iterable[GateResult],
         approved: Collection[str],
         options: Iterable[str],
+        plugins: Iterable[str],
     ) -> None:
         results = [case for gate in gates for case in gate["cases"]]
         gate_files = {case["id"].partition("::")[0] for case in results}
         self._base = base
+        self._plugins = tuple(f"/{name.replace('.', '/')}{end}" for name in plugins for end in _MODULE_ENDS)
         self._references = {name for case in results for name in case["references"]}
         self.candidates = {case["path"] for case in results} - self._references
         roots = (base.root, base.corpus.root)
@@ -59,12 +62,17 @@ class Dependencies:
         return (
             name in self._references
             or name in self.gate_files
+            or (self.is_plugin(name) and self._base.changed.get(name) is not None)
             or name.startswith(self._data_folders)
             or self._base.is_in_corpus(name)
             or any(suite.holds(name) for suite in self._suites)
             or (name.endswith(".py") and "pytest_redfirst" in self._text(name))
             or (name.endswith(CONFIGURATION) and name in self._options)
         )
+
+    def is_plugin(self, name: str) -> bool:
+        """Whether `-p` names this module."""
+        return f"/{name}".endswith(self._plugins)
 
     def _needed_among(self, changed: Iterable[str]) -> set[str]:
         names = [name for name in changed if name in self._references or not self._base.is_in_corpus(name)]
@@ -82,7 +90,7 @@ class Dependencies:
 
         def is_needed(name: str) -> bool:
             if name.endswith(".py"):
-                is_test = self._base.changed[name] is not None and self._is_test_module(name)
+                is_test = self._base.changed[name] is not None and self.is_test_module(name)
                 return name in reached or (has_gate_helpers and is_test)
             if name in self._references or (self.is_of_the_tests(name) and not name.startswith("../")):
                 return True
@@ -119,11 +127,11 @@ class Dependencies:
             parts.append(posixpath.basename(folder))
         return set(_WORD.findall(" ".join(parts)))
 
-    def _is_test_module(self, name: str) -> bool:
+    def is_test_module(self, name: str) -> bool:
         return any(suite.is_module(name) for suite in self._suites) and not name.endswith("conftest.py")
 
     def _held_a_gate(self, name: str) -> bool:
-        return self._is_test_module(name) and bool(_MAY_HOLD_A_GATE.search(self._base.read(name) or b""))
+        return self.is_test_module(name) and bool(_MAY_HOLD_A_GATE.search(self._base.read(name) or b""))
 
     def _both_versions(self, name: str) -> str:
         base = self._base.read(name) if name in self._base.changed else None

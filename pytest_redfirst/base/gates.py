@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from ..corpus.names import folded
+from ..corpus.sources import Changes
 from ..sandbox import Run, Scratch
 from ..shell import command
 from ..verdicts.results import GateResult
@@ -18,11 +19,12 @@ from ..verdicts.weakening import gates as rules
 from ..verdicts.weakening.gates import Answer, Case, CaseId, Question
 from ..verdicts.weakening.records import Records
 from .cases import Cases
-from .child import Failed, Judged, Message, Request, Tried
+from .child import Failed, Judged, Message, Request, Tried, Wrote
 from .dependencies import Dependencies
 from .differences import Differences
 from .lfs import sha256_if_readable
 from .runs import Runs
+from .start import Start
 
 
 class GateComparison:
@@ -36,6 +38,9 @@ class GateComparison:
     A gate on code or on an object cannot be handed a candidate. If it reads a constant of the source that has
     changed, which may be its limit, the first run is also made with the base's value. A change that
     replaces a rejected artifact takes one more run, of today's gates on the old artifact.
+
+    The copy is made after today's tests have run, so it holds whatever they wrote. A pass on such a candidate
+    counts only if the base's tests write it too. If they do not, they are run again without those files.
     """
 
     def __init__(
@@ -49,8 +54,15 @@ class GateComparison:
         self._base, self._records, self._comparison, self._gates = base, records, records.comparison, gates
         # A reference that a person has approved is the base's reference too, and nothing else is excused.
         approved = {name for name, sha in records.approved if sha256_if_readable(base.root / name) == sha}
-        self._dependencies = Dependencies(base, gates, approved, map(str, config.invocation_params.args))
-        self._runs = Runs(config, scratch, base, self._dependencies.changed)
+        options = map(str, config.invocation_params.args)
+        self._dependencies = Dependencies(base, gates, approved, options, config.option.plugins)
+        self._start = start = Start.of(config)
+        for name in filter(self._dependencies.is_plugin, self._dependencies.changed):
+            start.forget_variables(base.read_today(name) or b"", base.read(name) or b"")
+        self._runs = Runs(config, scratch, base, self._dependencies.changed, start)
+        lasting = filter(rules.is_lasting, self._dependencies.candidates)
+        self._written = {name for name in lasting if start.was_written(base.root / name)}
+        """The candidates that today's tests wrote."""
         names = {folded(name): name for name in base.today.names()}
         names |= {folded(old): new for old, new in records.names.items()}
         self._request = Request([base.root / name for name in self._dependencies.gate_files], names)
@@ -64,13 +76,13 @@ class GateComparison:
             run = self._runs.run(self._request._replace(replaced=self._records.replaced), self._base.today)
             gates = [message.gate for message in run.messages if isinstance(message, Judged)]
             rules.judge_replacements(gates, self._comparison)
-        needed = self._dependencies.needed
+        needed = self._dependencies.needed | self._possible_writers()
         if not (needed and self._records.names):
             return
         tests, today = set(filter(self._dependencies.is_of_the_tests, needed)), self._cases.today
-        cases = self._on_todays_source() if tests else today
+        cases = self._on_their_own_files() if tests else today
         if constants := self._cases.changed_constants([case for case in cases if not case.sha256]):
-            again = self._on_todays_source(constants)
+            again, _ = self._on_todays_source(self._request, constants)
             reds = {case.id: case for case in again if case.answer.outcome == "red" and not case.sha256}
             cases = [reds.get(case.id, case) for case in cases]
         cases = rules.without_the_retired(cases, today, self._records.retired)
@@ -83,14 +95,59 @@ class GateComparison:
         rules.judge(cases, self._on_todays_candidates(questions), self._cases.has_changed, self._comparison)
         self._show_what_was_missing()
 
-    def _on_todays_source(self, constants: Mapping[str, Sequence[str]] | None = None) -> list[Case]:
+    def _possible_writers(self) -> set[str]:
+        """The changed test modules, if a candidate was written while no module with gates was running."""
+        dependencies = self._dependencies
+        writers = (self._start.writers(self._base.root / name, surely=True) for name in self._written)
+        if all(each and each <= dependencies.gate_files for each in writers):
+            return set()
+        return set(filter(dependencies.is_test_module, dependencies.changed))
+
+    def _on_their_own_files(self) -> list[Case]:
+        """The base's cases on today's source, where none passes on a file that only today's tests write."""
+        base, request = self._base, self._request._replace(written=sorted(self._written))
+        cases, unwritten = self._on_todays_source(request)
+        suspects = {
+            case.id: case for case in cases if case.answer.outcome == "passed" and case.path in unwritten
+        }
+        if not suspects:
+            return cases
+        # The base's tests may build only what is missing, or in a test that is no gate.
+        writers = {module for name in unwritten for module in self._start.writers(base.root / name)}
+        writers |= {old for old, new in base.renamed.items() if new in writers}
+        paths = [*request.paths, *(base.root / name for name in writers)]
+        request = request._replace(paths=paths, builders=frozenset(writers))
+        outputs = self._runs.written_files() - self._dependencies.changed
+        missing: Changes = dict.fromkeys(outputs | unwritten)
+        # A folder goes with its last file. Some tests build only if it is gone, and others need it.
+        folders = {posixpath.join(posixpath.dirname(name), ".keep"): b"" for name in unwritten}
+        for files in (missing, missing | folders):
+            again, unwritten = self._on_todays_source(request, files=files)
+            if all(case.path not in unwritten for case in suspects.values()):
+                break
+        reds = {case.id: case for case in again if case.answer.outcome == "red"}
+        for own, case in suspects.items():
+            if case.path in unwritten:
+                why = f"today's tests wrote {case.path}, and the base's do not"
+                suspects[own] = replace(case, answer=Answer("overwritten", why))
+            else:
+                suspects[own] = reds.get(own, case)
+        return [suspects.get(case.id, case) for case in cases]
+
+    def _on_todays_source(
+        self,
+        request: Request,
+        constants: Mapping[str, Sequence[str]] | None = None,
+        files: Changes | None = None,
+    ) -> tuple[list[Case], set[str]]:
+        """The base's cases, and those of the request's `written` that its tests did not write."""
         base, changed, is_test = self._base, self._dependencies.changed, self._dependencies.is_of_the_tests
         forwarded = [old for old in base.renamed if old in changed and not is_test(old)]
         undone = set(filter(is_test, changed)) - {base.renamed[old] for old in forwarded}
         data = {name for name in undone if not name.endswith(".py") and name not in base.renamed}
         watched = frozenset(map(posixpath.basename, data - self._dependencies.candidates))
         run = self._runs.run(
-            self._request._replace(watched=watched), base.corpus, undone, forwarded, constants
+            request._replace(watched=watched), base.corpus, undone, forwarded, constants, files
         )
         leak = self._leak(run)
 
@@ -102,7 +159,8 @@ class GateComparison:
             is_in_doubt = leak and case.answer.outcome == "passed"
             return replace(case, answer=Answer("no-answer", leak)) if is_in_doubt else case
 
-        return list(map(settled, self._cases.of_run(run)))
+        wrote = {name for each in run.messages if isinstance(each, Wrote) for name in each.names}
+        return list(map(settled, self._cases.of_run(run))), set(request.written) - wrote
 
     def _unjudged_files(self, cases: Sequence[Case]) -> Iterator[Case]:
         """Today's version of each candidate among the tests, in case no gate looks at it any more."""

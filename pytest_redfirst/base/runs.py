@@ -21,6 +21,7 @@ from ..progress import announce
 from ..sandbox import Child, Copy, Invocation, Run, Sandbox, Scratch
 from .child import BaseGates, Message, Request
 from .differences import Differences
+from .start import Start
 
 PATIENCE = 900
 """The seconds that the child may go without an answer."""
@@ -47,10 +48,10 @@ class Runs:
     """Starts one child after another in one copy, which is made when the first is started."""
 
     def __init__(
-        self, config: pytest.Config, scratch: Scratch, base: Differences, names: Iterable[str]
+        self, config: pytest.Config, scratch: Scratch, base: Differences, names: Iterable[str], start: Start
     ) -> None:
         """`names` are all the files that a run may change."""
-        self._config, self._scratch, self._base = config, scratch, base
+        self._config, self._scratch, self._base, self._start = config, scratch, base, start
         # A helper module that changed outside the project, in the same repository, is the base's too.
         folders = [os.path.normpath((base.root / name).parent) for name in names]
         self._top = Path(os.path.commonpath([base.root, *folders]))
@@ -71,10 +72,11 @@ class Runs:
         undone: Collection[str] = (),
         forwarded: Collection[str] = (),
         appended: Mapping[str, Sequence[str]] | None = None,
+        laid: Changes | None = None,
     ) -> Run[Request, Message]:
         """The `undone` files are the base's. The old names in `forwarded` lead to today's renamed files.
 
-        `appended` has lines of code for the end of today's modules.
+        `appended` has lines of code for the end of today's modules. `laid` is laid over all the rest.
         """
         base = self._base
         base.fetch(undone)
@@ -85,6 +87,7 @@ class Runs:
         for name, lines in (appended or {}).items():
             if (today := base.read_today(name)) is not None:
                 changes[name] = today + "\n".join(["", *lines, ""]).encode()
+        changes |= laid or {}
         child = Child(
             BaseGates,
             request._replace(paths=[*self._named, *request.paths]),
@@ -94,13 +97,21 @@ class Runs:
         )
         while True:
             self._announced = 0.0
-            [run] = self._sandbox.run([child], lambda _: PATIENCE, self._show_progress)
+            with self._start.environment():
+                [run] = self._sandbox.run([child], lambda _: PATIENCE, self._show_progress)
             # The base does not know an option that this change brought.
             unknown = _UNKNOWN_OPTIONS.search(run.output)
             known = [word for word in self._options if not unknown or word not in unknown[1].split()]
             if known == self._options:
                 return run
             self._options = known
+
+    def written_files(self) -> set[str]:
+        """The files of the project, apart from code, that were written since pytest started."""
+        root = self._base.root
+        paths = (self._top / name for name in self._sandbox.files() if not name.endswith((".py", ".pyc")))
+        written = (path for path in paths if path.is_relative_to(root) and self._start.was_written(path))
+        return {path.relative_to(root).as_posix() for path in written}
 
     def _from_top(self, name: str) -> str:
         return Path(os.path.normpath(self._base.root / name)).relative_to(self._top).as_posix()

@@ -20,8 +20,11 @@ from ...corpus import state
 from ..results import GateResult
 from .comparison import Comparison
 
-Outcome = Literal["passed", "red", "crashed", "no-candidate", "no-answer"]
-"""A test gives no answer if it is not collected, fails in a fixture, skips, or uses a name that is gone."""
+Outcome = Literal["passed", "red", "crashed", "no-candidate", "no-answer", "overwritten"]
+"""A test gives no answer if it is not collected, fails in a fixture, skips, or uses a name that is gone.
+
+Its candidate is overwritten if today's tests wrote it, and the base's do not.
+"""
 
 _NAMED = 3
 _SOURCE, _CANDIDATE = "today's source", "today's candidate"
@@ -194,16 +197,30 @@ def judge(
         asked.setdefault(question.case, []).append(question)
     for (defect, _), cases in _grouped(base, lambda case: case.function).items():
         reds: list[str] = []
+        crashes: list[str] = []
+        overwritten: list[str] = []
         doubts: list[str] = []
         for case in cases:
             own = {question: answers[question] for question in asked.get(case, ())}
             if red := _red(case, own):
                 reds.append(f"The base's {case.id.test} is red on {red}.")
-            elif (doubt := _doubt(case, own)) and has_changed(case):
+            elif case.answer.outcome == "overwritten":
+                overwritten.append(f"The base's {case.id.test} cannot be compared: {case.answer.message}.")
+            elif not ((doubt := _doubt(case, own)) and has_changed(case)):
+                continue
+            elif case.answer.outcome == "crashed" and case.faced and not case.sha256:
+                crashes.append(f"The base's {case.id.test} fails on today's code: {doubt}.")
+            else:
                 doubts.append(f"The base's {case.id.test} was changed, and cannot be compared: {doubt}.")
         if reds:
             message = f"{_first_few(reds)} No gate is red on it today."
             comparison.loosened(defect, message, "Fix the candidate, not the gate.")
+        elif crashes:
+            message = f"{_first_few(crashes)} No gate fails on it today."
+            comparison.loosened(defect, message, "Mend the code, not the test or its setup.")
+        elif overwritten:
+            mend = "Fix what builds the candidate, and let the tests leave the file as it is."
+            comparison.loosened(defect, _first_few(overwritten), mend)
         elif doubts:
             mend = "Leave the gate as it was in this change, apart from its names."
             comparison.loosened(defect, _first_few(doubts), mend)
