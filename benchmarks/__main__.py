@@ -1,4 +1,4 @@
-"""Reruns every comparison with the peers and prints the tables of docs/performance.md."""
+"""Reruns every comparison with the peers and prints the tables of the pages in this folder."""
 
 from __future__ import annotations
 
@@ -7,20 +7,9 @@ from importlib import import_module
 from pathlib import Path
 
 BENCHMARKS = (
-    *(
-        "gates",
-        "shapes",
-        "old_code",
-        "base",
-        "changed",
-        "commands",
-        "counterparts",
-        "hooks",
-        "reminder",
-        "html_report",
-        "checkers",
-    ),
-    *("glyph_speed", "glyph_accuracy", "image_speed", "image_accuracy", "suggest_accuracy"),
+    *("gates", "shapes", "old_code", "base", "changed", "commands", "counterparts", "hooks", "reminder"),
+    *("html_report", "checkers", "glyph_speed", "glyph_accuracy", "image_speed", "image_accuracy"),
+    *("layout_speed", "layout_accuracy", "suggest_accuracy"),
 )
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

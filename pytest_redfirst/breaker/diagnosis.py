@@ -14,7 +14,7 @@ from ..corpus.decisions import Decision
 from ..corpus.reading import Corpus
 from ..corpus.records import Artifact, Defect
 from ..report.reviewed import versions_today
-from ..report.wording import evidence
+from ..report.wording import evidence, measure_of
 from ..shell import command
 from ..text import counted, inert, one_line
 from ..verdicts.coverage import uncaught
@@ -130,9 +130,10 @@ def _gate(defect: Defect, gates: Sequence[GateResult], stands: Standing, trouble
 
 def _proof(gate: GateResult) -> Iterator[str]:
     yield f"{_span(gate['id'])} is **{gate['proof']}**."
+    measure = measure_of(gate)
     yield _items(
         [
-            f"{each['outcome']} on {each['role']} {_span(each['name'])}{_seen(evidence(each))}"
+            f"{each['outcome']} on {each['role']} {_span(each['name'])}{_seen(evidence(each, measure))}"
             for each in gate["artifacts"]
         ]
     )
@@ -141,11 +142,17 @@ def _proof(gate: GateResult) -> Iterator[str]:
 
 
 def _fix(defect: Defect, gates: Sequence[GateResult], stands: Standing) -> _Part:
-    cases = [case for gate in gates for case in gate["cases"] if case["candidate"] != "not-run"]
+    measures = map(measure_of, gates)
+    cases = [
+        (case, measure)
+        for gate, measure in zip(gates, measures, strict=True)
+        for case in gate["cases"]
+        if case["candidate"] != "not-run"
+    ]
     lines = [
         f"{_span(case['path'] or case['id'])}{_hashes([case['sha256']])} "
-        f"**{case['candidate']}**{_seen(evidence(case))}"
-        for case in cases
+        f"**{case['candidate']}**{_seen(evidence(case, measure))}"
+        for case, measure in cases
     ]
     blocks, gap = [_items(lines)], None
     if stands.stage == "needs-gate":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import click
@@ -31,7 +31,13 @@ from .running import run_gates
     type=click.Path(exists=True, path_type=Path),
 )
 @click.option("--reason", required=True, callback=needs_words, help="What was changed, and why.")
-def approve(references: tuple[Path, ...], reason: str) -> None:
+@click.option(
+    "--despite",
+    multiple=True,
+    metavar="ARTIFACT",
+    help="You have looked, and the candidate only resembles this rejected artifact. The reviewer is told.",
+)
+def approve(references: tuple[Path, ...], reason: str, despite: tuple[str, ...]) -> None:
     """Put the last run's candidate in place of each REFERENCE, on purpose. A person runs this."""
     corpus = open_corpus()
     with tempfile.TemporaryDirectory(prefix="redfirst-") as scratch:
@@ -45,10 +51,16 @@ def approve(references: tuple[Path, ...], reason: str) -> None:
             defects |= {each.name: each for each in map(corpus.defect, owners)}
         gates = run_gates(corpus, next(iter(defects)) if len(defects) == 1 else None)["gates"]
         found = {each: list(counterparts.comparisons(corpus, each, gates)) for each in defects.values()}
-        for defect, compared in found.items():
-            for each in compared:
-                if each.reference in new and each.artifact.role == "rejected":
-                    _refuse_a_relapse(corpus, defect, each, new[each.reference])
+        alike = {
+            each.artifact.name
+            for defect, compared in found.items()
+            for each in compared
+            if each.reference in new
+            and each.artifact.role == "rejected"
+            and _is_excused_relapse(corpus, defect, each, new[each.reference], despite)
+        }
+        if alike:
+            reason += f" (approved although it resembles the rejected {', '.join(sorted(alike))})"
         for defect, compared in found.items():
             # An accepted artifact stops vouching for any reference once one of them is retired.
             vouched = [
@@ -92,7 +104,10 @@ def _judged_against(corpus: Corpus, reference: Path) -> tuple[str, Path, list[st
     return uses[0][1], candidate, [defect for defect, _, _ in uses]
 
 
-def _refuse_a_relapse(corpus: Corpus, defect: Defect, compared: Comparison, candidate: Path) -> None:
+def _is_excused_relapse(
+    corpus: Corpus, defect: Defect, compared: Comparison, candidate: Path, despite: Collection[str]
+) -> bool:
+    """Raise if the candidate looks like the rejected artifact, unless the person has overruled that."""
     artifact = compared.artifact
     pin = artifact.pin_for(compared.reference, corpus.root)
     if not pin and compared.result["cause"] == "unpinned":
@@ -102,15 +117,21 @@ def _refuse_a_relapse(corpus: Corpus, defect: Defect, compared: Comparison, cand
         )
     places = at_fault(artifact, compared.findings)
     counterpart = pin.path if pin else corpus.root / compared.reference
-    is_same = defect.about != "bytes" and content.same(candidate, artifact.path)
-    if is_same or shows_the_fault(candidate, artifact.path, counterpart, places):
-        hint = " If that place is not the complaint, name the one that is with `pin --where`." * (
-            len(places) > 1
-        )
+    refused = f"the rejected {artifact.name} ({artifact.reason or defect.name}), so nothing was approved."
+    if defect.about != "bytes" and content.same(candidate, artifact.path):
         raise RedfirstError(
-            f"The candidate for {compared.reference} looks like the rejected {artifact.name} where that was "
-            f"at fault ({artifact.reason or defect.name}), so nothing was approved. Mend the build.{hint}"
+            f"The candidate for {compared.reference} has the same content as {refused} Mend the build."
         )
+    is_alike = shows_the_fault(candidate, artifact.path, counterpart, places)
+    if is_alike and artifact.name not in despite:
+        at = " or ".join(map(str, places[:3])) or "the fault"
+        raise RedfirstError(
+            f"The candidate for {compared.reference} looks, at {at}, like {refused} Mend the build.\n"
+            f"If the complaint is about another place, name it:\n"
+            f"  {command('redfirst', 'pin', defect.name, '--where', 'PLACE')}\n"
+            f"If you have looked and the fault is not there, approve again with --despite {artifact.name}"
+        )
+    return is_alike
 
 
 def _record(

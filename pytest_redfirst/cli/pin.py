@@ -16,6 +16,7 @@ from ..corpus.reading import Corpus
 from ..corpus.records import Artifact, Defect
 from ..corpus.writing import NewPin
 from ..errors import RedfirstError
+from ..shell import command
 from ..text import counted
 from ..verdicts.red import places_of
 from . import old_code
@@ -91,7 +92,8 @@ def _pin_files(
                 # The place is a fact about the artifact, and from now on the wrong pin proves nothing.
                 writing.pin(corpus, defect.name, {artifact: []}, where=where)
                 doubts[-1] += (
-                    " The place is on record. Once the reference is mended, pin again with --replace."
+                    " The place is on record, so the old pin proves nothing now. Once the reference is "
+                    f"mended, run:\n  {command('redfirst', 'pin', defect.name, '--replace')}"
                 )
         elif new or is_narrowed:
             wanted[artifact] = new

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from PIL import Image, ImageChops, ImageDraw, ImageFont
@@ -162,8 +162,16 @@ def _shrunk(page: Image.Image, width: int, height: int) -> Image.Image:
     return _part(page, whole, min(1, _zoom(whole, width, height)), [])
 
 
+def _font(text: str) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    """Pillow's own font has little but ASCII, and a finding may quote any label."""
+    for name in () if text.isascii() else ("DejaVuSans.ttf", "Arial.ttf", "LiberationSans-Regular.ttf"):
+        with suppress(OSError):
+            return ImageFont.truetype(name, 14)
+    return ImageFont.load_default(15)
+
+
 def _text(text: str, width: int) -> Image.Image:
-    font = ImageFont.load_default(15)
+    font = _font(text)
     line = Image.new("RGB", (min(width - 2 * _GAP, math.ceil(font.getlength(text)) + 1), _LINE), _PAPER)
     ImageDraw.Draw(line).text((0, 2), text, _INK, font)
     return line

@@ -41,8 +41,8 @@ def same_as_rejected(rejected: Artifact, *, has_its_bytes: bool) -> str:
 def relapse(rejected: Artifact, reference: str) -> str:
     return (
         f"The candidate looks like the rejected {rejected.name} where that was at fault, and so does "
-        f"{reference}, which has been replaced since. Mend the build. If that look is right today, retire "
-        "the artifact."
+        f"{reference}, which has been replaced since. Mend the build. If the fault is not there, put the old "
+        "reference back and run again: the failure names the command that approves the new one."
     )
 
 

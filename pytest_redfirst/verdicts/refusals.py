@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
+from ..corpus.kinds import FONT, IMAGE
 from ..corpus.names import did_you_mean
 from ..corpus.records import Artifact
 from ..shell import command
@@ -59,10 +60,9 @@ def blind(defect: str, missed: Sequence[ArtifactResult], faces: str) -> Verdict:
             f"one with --where to `{command('redfirst', 'pin', defect)}`, which lists them."
         )
     elif faces == "files":
-        advice = (
-            "Make the check fail on it: measure the defect itself, or tighten the limit. For a font or "
-            f"picture, have one written:\n  {command('redfirst', 'suggest', defect)}"
-        )
+        advice = "Make the check fail on it: measure the defect itself, or tighten the limit."
+        if missed[0]["name"].lower().endswith(tuple(f"{FONT.suffixes} {IMAGE.suffixes}".split())):
+            advice += f" Or have one written:\n  {command('redfirst', 'suggest', defect)}"
         if missed[0]["references"]:
             advice += f"\n{_HAS_IT_TOO}"
     return Verdict("blind", _listed(headline, missed), advice)
@@ -84,14 +84,20 @@ def offer_to_approve(references: Sequence[str]) -> str:
 
 
 def empty(
-    defect: str, known: Collection[str], rejected: Sequence[Artifact], faces: str, only: str | None
+    defect: str,
+    known: Collection[str],
+    rejected: Sequence[Artifact],
+    faces: str,
+    only: str | None,
+    *,
+    is_call: bool = False,
 ) -> Verdict:
     """Why a gate faces no rejected artifact, given the defect's live ones."""
     of_its_kind = [each.name for each in rejected if bool(each.code) == (faces == "code")]
-    source = ["--code", "PATH"] if faces == "code" else ["PATH"]
-    advice = (
-        f"Record what it must fail on:\n  {command('redfirst', 'reject', defect, *source, '--reason', '...')}"
-    )
+    # What a call of `gate` is given, such as a web page, may have no path. The run keeps it for `reject`.
+    source = ["--code", "PATH"] if faces == "code" else [] if is_call else ["PATH"]
+    what = "If this run's candidate has the defect, record it" if is_call else "Record what it must fail on"
+    advice = f"{what}:\n  {command('redfirst', 'reject', defect, *source, '--reason', '...')}"
     if of_its_kind:
         message = f"only={only!r} matches no rejected artifact. There are: {', '.join(of_its_kind[:10])}"
         advice = "Mend the pattern."
@@ -191,9 +197,8 @@ def _mend(defect: str, error: ArtifactResult) -> str:
                 f"say so with --where all to `{command('redfirst', 'pin', defect)}`."
             )
         case "other-reason" if error["references"] and "no finding touches" in error["message"]:
-            return (
-                f"Let the check see that place. {_HAS_IT_TOO} If a wrong one is pinned, `pin` has --replace."
-            )
+            replace = command("redfirst", "pin", defect, "--replace")
+            return f"Let the check see that place. {_HAS_IT_TOO} Then replace the pin:\n  {replace}"
         case "crash" if error["role"] == "rejected" and error["name"].endswith(_PICTURE_SUFFIXES):
             return f"{_is_it_a_picture(error)} Otherwise mend the test. To see that run:\n  {debug}"
         case "untaken":

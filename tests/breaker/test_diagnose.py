@@ -59,3 +59,14 @@ def test_users_text_stays_text(loop):
 def test_a_mistyped_defect_is_refused_with_near_names(loop):
     done = loop.fixed().project.redfirst("diagnose", "bad-wrod")
     assert (done.exit_code, f"Did you mean {DEFECT}?" in done.output) == (1, True)
+
+
+def test_the_fix_is_shown_by_the_measurement_that_was_red(loop):
+    loop.reject("bad one")
+    loop.build("good")
+    loop.gate("not (within(99, 100, 'width') or within(artifact.read_text().count('bad'), 0.5, 'typos'))")
+    [test] = loop.project.root.rglob("test_*.py")
+    helper = "import pytest_redfirst as r\ndef within(v, m, n): r.assert_within(v, at_most=m, name=n)\n"
+    test.write_text(helper + test.read_text())
+    fix = parts(loop)[4]
+    assert ("typos" in fix, "width" in fix) == (True, False)

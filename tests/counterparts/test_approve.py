@@ -1,5 +1,7 @@
 """A redesign on purpose is one command, and that command takes no rejected look back in."""
 
+import re
+
 import pytest
 
 from .shop import LABEL, picture, png
@@ -93,3 +95,25 @@ def test_a_reference_that_is_overwritten_by_hand_takes_no_rejected_look_back_in(
     assert "looks like the rejected" in shop.run.text
     shop.both(header="red", shift=shift)
     assert shop.verdict() == PROVEN
+
+
+def test_a_person_who_sees_no_relapse_can_say_so_and_the_reviewer_is_told(shop):
+    shop.regression()
+    shop.build(shift=130, paper="#404040")
+    shop.verdict()
+    refused = shop.approve()
+    [name] = re.findall(r"--despite (\S+)", refused.output)
+    done = shop.project.redfirst("approve", "tests/page.png", "--reason", "Dark", "--despite", name)
+    assert done.exit_code == 0, done.output
+    assert shop.verdict() == PROVEN
+    [waiver] = shop.project.corpus.glob("clipped/decisions/*waiver*")
+    assert name in waiver.read_text(encoding="utf-8")
+
+
+def test_the_rejected_content_itself_is_never_approved(shop):
+    shop.regression()
+    shop.build(clipped=True)
+    shop.verdict()
+    [rejected] = shop.project.corpus.glob("clipped/rejected/*.png")
+    refused = shop.project.redfirst("approve", "tests/page.png", "--reason", "x", "--despite", rejected.name)
+    assert (refused.exit_code, "same content" in refused.output) == (1, True)

@@ -133,3 +133,9 @@ def test_our_fixtures_refuse_to_work_outside_a_gate(project, name):
     run = project.pytest()
     assert run.outcomes == {"failed": 1}
     assert "outside a gate" in run.text
+
+
+def test_an_empty_gate_on_an_object_offers_a_command_that_needs_no_path(project):
+    project.tests('def test_it(gate): gate("typo", lambda artifact: None, b"teh")')
+    assert "redfirst reject typo --reason" in project.pytest().text
+    assert project.redfirst("reject", "typo", "--reason", "A typo").exit_code == 0

@@ -33,7 +33,7 @@ def test_a_sound_gate_is_proven_and_passes(project):
     [
         ("assert artifact.exists()", "blind", "first.txt: green"),
         ("assert_within(len(artifact.read_text()), at_most=9, name='size')", "blind", "size 7 (at most 9)"),
-        ("assert 'rejected' not in str(artifact)", "blind", "redfirst suggest typo"),
+        ("assert 'rejected' not in str(artifact)", "blind", "measure the defect itself"),
         ("assert 'first' not in artifact.name", "blind", "passes a rejected artifact"),
         ("assert artifact.name == 'page.txt'", "broken", "neutral name"),
         ("assert artifact.parent.name == 'build'", "broken", "neutral name"),

@@ -25,7 +25,7 @@ def caveats(separation: Separation, fits: Sequence[Fit], candidate: str) -> Iter
         elif fit.proposal.about and not separation.names(fit.proposal):
             yield f"The complaint does not name what {name} measures. See that it means this: {fit.evidence}"
         elif _rests_on_words(separation, fit):
-            yield f"With no place to go by, see that this is the complaint: {fit.evidence}"
+            yield f"No --where was given, so make sure that this is the complaint: {fit.evidence}"
         if fit.narrow:
             yield f"For {name} the gap between rejected and accepted is narrow, and may be chance."
     yield from islice(_same_faults(separation, fits), 1)
@@ -64,7 +64,7 @@ def _failing_candidates(separation: Separation, fits: Sequence[Fit], candidate: 
         if separation.defect.about != "bytes" and any(
             content.same(root / name, each.path) for each in rejected
         ):
-            yield f"Today's candidate {name} fails this test: it still is the rejected file."
+            yield f"Today's candidate {name} fails this test until it is mended: it is the rejected file."
         for fit in fits:
             seen = try_on_file(fit.proposal, root / name)
             if seen.outcome != "green":

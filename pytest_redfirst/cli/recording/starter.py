@@ -22,9 +22,12 @@ def starter_test(artifact: Artifact) -> str:
     elif FONT.has(artifact.path):
         imports, body = "glyphs, red_first", "glyphs.assert_consistent(artifact, glyphs.CYRILLIC)"
     elif suffix == ".pdf":
-        imports, body = "images, red_first", "images.assert_margins(artifact, at_least=24)"
+        imports, body = "layout, red_first", "layout.assert_sound(artifact)"
     elif IMAGE.has(artifact.path):
-        imports, body = "images, red_first", f'images.assert_similar(artifact, "tests/reference{suffix}")'
+        imports, body = (
+            "images, red_first",
+            f'images.assert_similar(artifact, "PATH/OF/GOOD{suffix}")',
+        )
     name = re.sub(r"[^a-z0-9]+", "_", artifact.defect.lower()).strip("_") or "defect"
     module = f"from pytest_redfirst import {imports}\n\n@red_first({marker})\ndef test_{name}({argument}):\n"
     return indent(f"{module}    {body}\n", "    ")

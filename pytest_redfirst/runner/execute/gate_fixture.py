@@ -199,7 +199,7 @@ class GateCalls:
             self._renew_timeout()
             return [self._runner.call(check, options, self._test, artifact, source)]
 
-        return ProofRequest(own.id, key, options, "files", [own], siblings, run)
+        return ProofRequest(own.id, key, options, "files", [own], siblings, run, is_call=True)
 
     def _renew_timeout(self) -> None:
         if settings := self.timeout:

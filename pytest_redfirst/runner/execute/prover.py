@@ -49,6 +49,7 @@ class ProofRequest(Generic[_Case]):
     """Runs cases on an artifact. A path takes the place of the artifact's own file, or stands alone."""
     candidate: str | None = None
     """The marker's `candidate=`."""
+    is_call: bool = False
 
     def recorded(self, corpus: Corpus) -> list[Artifact]:
         """The live artifacts of the gate's kind, accepted ones first."""
@@ -139,7 +140,9 @@ class Prover:
         corpus, name = self._corpus, request.options.defect
         defect = corpus.find(name)
         live = defect.live("rejected") if defect else []
-        empty = refusals.empty(name, corpus.names(), live, request.faces, request.options.only)
+        empty = refusals.empty(
+            name, corpus.names(), live, request.faces, request.options.only, is_call=request.is_call
+        )
         if corpus.folder.exists():
             return empty
         nowhere = f"There is no corpus at {corpus.folder}. pytest's rootdir decides where it is."
