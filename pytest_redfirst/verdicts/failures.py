@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from traceback import walk_tb
+from traceback import TracebackException, walk_tb
 from typing import Literal, NamedTuple
 
 Files = Mapping[str, bytes | None]
@@ -37,9 +37,11 @@ class Failure(NamedTuple):
         paths = [Path(frame.f_code.co_filename) for frame, _ in walk_tb(error.__traceback__)]
         files = [path.relative_to(root).as_posix() for path in paths if path.is_relative_to(root)]
         name = type(error).__name__
+        # An exception's own __str__ may raise, which this class allows for.
+        message = str(TracebackException(type(error), error, None, compact=True, lookup_lines=False))
         if isinstance(error, AssertionError) or name == "Failed":
-            return cls("", str(error), "".join(files[-1:]))
-        return cls(name, f"{name}: {error}", "".join(files[-1:]))
+            return cls("", message, "".join(files[-1:]))
+        return cls(name, f"{name}: {message}", "".join(files[-1:]))
 
 
 def failure_kind(
