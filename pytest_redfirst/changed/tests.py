@@ -47,6 +47,8 @@ class Edit(NamedTuple):
 
 
 class _Table(NamedTuple):
+    """The cases of one `parametrize`, so that a row that is new can be told from the rest."""
+
     arguments: str
     rows: list[Hashable] | None
     """None if the table is computed."""

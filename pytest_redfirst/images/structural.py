@@ -6,6 +6,7 @@ that differ are handed to scikit-image, and the mean is the same as for the whol
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -134,5 +135,8 @@ def _loss(actual: Image.Image, reference: Image.Image, part: Rect) -> np.typing.
     from skimage.metrics import structural_similarity
 
     first, second = (np.asarray(image.crop(part.grown(_RADIUS))) for image in (actual, reference))
-    _, scores = structural_similarity(first, second, channel_axis=2, full=True)  # type: ignore[no-untyped-call]
+    with warnings.catch_warnings():
+        # From 0.27 it announces its move to skimage2, and many suites turn warnings into errors.
+        warnings.filterwarnings("ignore", ".*structural_similarity` is deprecated")
+        _, scores = structural_similarity(first, second, channel_axis=2, full=True)  # type: ignore[no-untyped-call]
     return np.asarray(1 - scores[_RADIUS:-_RADIUS, _RADIUS:-_RADIUS].mean(axis=2))

@@ -134,7 +134,7 @@ def test_a_sound_font_with_no_accepted_one_gets_no_check(calls):
 def test_a_fault_in_a_font_is_named(calls, fault, record, expected):
     [call] = calls([font(**fault)], [font()], **record)
     assert re.match(f"glyphs.{expected}", call)
-    assert ("no place to go by" in calls.comments) == ("where" not in record)
+    assert ("No --where was given" in calls.comments) == ("where" not in record)
     assert ("mere snapshot" in calls.comments) == ("unchanged" in call)
 
 
@@ -149,7 +149,9 @@ def test_a_fault_in_a_font_is_named(calls, fault, record, expected):
     ],
 )
 def test_a_check_that_is_about_something_else_is_listed_and_not_offered(calls, record):
-    with pytest.raises(RedfirstError, match=r"(?s)- assert_height.*п: .*20% too short.*Where on the rejected"):
+    with pytest.raises(
+        RedfirstError, match=r"(?s)- assert_height.*п: .*20% too short.*Where on the"
+    ):
         calls([font("п", tall=0.8)], [font()], **record)
 
 

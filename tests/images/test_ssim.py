@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -12,7 +14,8 @@ from .drawing import encoded, measured, page, pdf, speckled, touches
 
 
 def whole_image_ssim(first, second):
-    return structural_similarity(np.asarray(first), np.asarray(second), channel_axis=2)
+    with warnings.catch_warnings(action="ignore"):
+        return structural_similarity(np.asarray(first), np.asarray(second), channel_axis=2)
 
 
 @given(

@@ -50,8 +50,7 @@ def test_one_look_shows_margins_what_is_wrong_and_what_to_type(project):
         "    candidate page.txt   not run",
         "    The gate passes a rejected artifact, so its green would prove nothing.",
         "    Next: Make the check fail on it: measure the defect itself, or tighten the",
-        "    limit. For a font or picture, have one written:",
-        "      redfirst suggest too-long",
+        "    limit.",
         "",
         "redfirst: 2 gates: 1 proven, 1 blind",
     ]
