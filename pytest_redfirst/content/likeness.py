@@ -50,18 +50,19 @@ def position(part: Path, whole: Path) -> Box | None:
 
 
 def _position(part: Image, whole: Image) -> Box | None:
-    from .. import images
     from ..images.search import best_fits
 
     part, whole = part.convert("RGB"), whole.convert("RGB")
     if part.width > whole.width or part.height > whole.height or part.getcolors(1):
         return None
     fit = next(best_fits(whole, part, []))
-    return (
-        None
-        if _findings(lambda: images.assert_similar(whole.crop(fit), part))
-        else (fit[0], fit[1], *part.size)
-    )
+    return (fit[0], fit[1], *part.size) if _is_alike(whole.crop(fit), part) else None
+
+
+def _is_alike(first: Image, second: Image) -> bool:
+    from .. import images
+
+    return not _findings(lambda: images.assert_similar(first, second))
 
 
 def shows_the_fault(candidate: Path, rejected: Path, counterpart: Path, places: Sequence[Place]) -> bool:
@@ -101,7 +102,8 @@ def _same_look(candidate: Path, rejected: Path, counterpart: Path, place: Place)
             left, top = max(0, x - _SURROUNDINGS), max(0, y - _SURROUNDINGS)
             right, bottom = map(min, (x + width + _SURROUNDINGS, y + height + _SURROUNDINGS), then.size)
             around, box = (left, top, right, bottom), (x, y, x + width, y + height)
-            if left >= right or top >= bottom:
+            # Usually the mended look is still in its place, which saves searching the whole page.
+            if left >= right or top >= bottom or _is_alike(now.crop(around), mended.crop(around)):
                 continue
             is_back = _goes_back(*(each.crop(box) for each in (now, then, mended)))
             # What is mended may have moved. Without its surroundings it counts only if it is unique.

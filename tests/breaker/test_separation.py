@@ -149,9 +149,7 @@ def test_a_fault_in_a_font_is_named(calls, fault, record, expected):
     ],
 )
 def test_a_check_that_is_about_something_else_is_listed_and_not_offered(calls, record):
-    with pytest.raises(
-        RedfirstError, match=r"(?s)- assert_height.*п: .*20% too short.*Where on the"
-    ):
+    with pytest.raises(RedfirstError, match=r"(?s)- assert_height.*п: .*20% too short.*Where on the"):
         calls([font("п", tall=0.8)], [font()], **record)
 
 
