@@ -141,25 +141,24 @@ def _proof(gate: GateResult) -> Iterator[str]:
         yield _block(f"{gate['message']}\n{gate['advice']}")
 
 
-def _fix(defect: Defect, gates: Sequence[GateResult], stands: Standing) -> _Part:
-    measures = map(measure_of, gates)
-    cases = [
-        (case, measure)
-        for gate, measure in zip(gates, measures, strict=True)
+def _candidates(gate: GateResult) -> list[str]:
+    measure = measure_of(gate)
+    return [
+        f"{_span(case['path'] or case['id'])}{_hashes([case['sha256']])} "
+        f"**{case['candidate']}**{_seen(evidence(case, measure))}"
         for case in gate["cases"]
         if case["candidate"] != "not-run"
     ]
-    lines = [
-        f"{_span(case['path'] or case['id'])}{_hashes([case['sha256']])} "
-        f"**{case['candidate']}**{_seen(evidence(case, measure))}"
-        for case, measure in cases
-    ]
+
+
+def _fix(defect: Defect, gates: Sequence[GateResult], stands: Standing) -> _Part:
+    lines = [line for gate in gates for line in _candidates(gate)]
     blocks, gap = [_items(lines)], None
     if stands.stage == "needs-gate":
         gap = _Gap("a fix. Patch nothing until part 3 is there. Then fix it, and run:", "redfirst status")
     elif stands.stage == "needs-fix":
         gap = _Gap("a candidate that passes. Fix it, leave the gate as it is, and run:", "redfirst status")
-    elif not cases:
+    elif not lines:
         blocks.append("No gate has judged a candidate.")
     return _Part("A fix that turns the gate green", blocks, gap)
 

@@ -15,10 +15,14 @@ class _Kind(NamedTuple):
     suffixes: str
     signed: Container[str]
 
+    def names(self, name: str) -> bool:
+        """Whether a file's name has one of the usual suffixes."""
+        return Path(name).suffix.lower() in self.suffixes.split()
+
     def has(self, path: Path) -> bool:
         if not path.is_file():
             return False
-        if path.suffix.lower() in self.suffixes.split():
+        if self.names(path.name):
             return True
         with path.open("rb") as file:
             return signatures.suffix_for(file.read(signatures.HEAD)) in self.signed

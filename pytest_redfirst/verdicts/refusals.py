@@ -61,7 +61,7 @@ def blind(defect: str, missed: Sequence[ArtifactResult], faces: str) -> Verdict:
         )
     elif faces == "files":
         advice = "Make the check fail on it: measure the defect itself, or tighten the limit."
-        if missed[0]["name"].lower().endswith(tuple(f"{FONT.suffixes} {IMAGE.suffixes}".split())):
+        if any(kind.names(missed[0]["name"]) for kind in (FONT, IMAGE)):
             advice += f" Or have one written:\n  {command('redfirst', 'suggest', defect)}"
         if missed[0]["references"]:
             advice += f"\n{_HAS_IT_TOO}"
