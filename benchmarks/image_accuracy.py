@@ -13,13 +13,14 @@ import shutil
 import statistics
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from . import image_digits
+from . import image_digits, image_seeds
 from .image_pairs import RealPair, gathered
 from .image_peers import Passes, contenders, redfirst
 from .timing import print_table
@@ -29,9 +30,9 @@ FONTS = ["DejaVu Sans", "Liberation Sans", "Liberation Serif"]
 
 def main(data: Path | None) -> None:
     with contenders() as tools, TemporaryDirectory() as scratch:
-        pairs = gathered(Path(scratch))
         for use in ("kept aside", "tuned on"):
-            _compare(f"Repositories {use}", [pair for pair in pairs if pair.use == use], tools)
+            _compare(f"Repositories {use}", gathered(Path(scratch), use), tools)
+        _seeds(Path(scratch))
         if data:
             _fixtures(data)
         if importlib.util.find_spec("playwright") and shutil.which("chromium"):
@@ -66,6 +67,14 @@ def _compare(title: str, pairs: Sequence[RealPair], tools: Mapping[str, Passes |
         for name in installed
     ]
     print_table(title, ["", "harmless passed", "of plots", "of screens", "defects failed", "median ms"], rows)
+
+
+def _seeds(folder: Path) -> None:
+    right = defaultdict(list)
+    for name, actual, baseline in image_seeds.seeded(folder):
+        right[name].append(redfirst(actual, baseline) == (name == "none"))
+    rows = [[name, _share(each)] for name, each in right.items()]
+    print_table("A defect among redrawn text", ["defect", "right"], rows)
 
 
 def _digits(folder: Path) -> None:

@@ -18,18 +18,17 @@ from pathlib import Path
 class RealPair:
     """One baseline on both sides of a commit, and whether the change is "harmless" or a "defect"."""
 
-    use: str
     kind: str
     label: str
     after: Path
     before: Path
 
 
-def gathered(folder: Path) -> list[RealPair]:
-    """Writes the pictures into `folder`."""
+def gathered(folder: Path, use: str) -> list[RealPair]:
+    """The pairs that are "tuned on" or "kept aside". Their pictures are written into `folder`."""
     clones = Path(os.environ.get("REDFIRST_CLONES") or Path(tempfile.gettempdir(), "redfirst-clones"))
     with Path(__file__).with_suffix(".csv").open(encoding="utf-8", newline="") as listing:
-        rows = list(csv.DictReader(listing))
+        rows = [row for row in csv.DictReader(listing) if row["use"] == use]
     pairs = []
     for number, row in enumerate(rows):
         clone = clones / row["repository"]
@@ -42,5 +41,5 @@ def gathered(folder: Path) -> list[RealPair]:
         for target, revision in ((after, row["commit"]), (before, row["commit"] + "^")):
             command = ["git", "-C", str(clone), "cat-file", "blob", f"{revision}:{row['path']}"]
             target.write_bytes(subprocess.check_output(command))
-        pairs.append(RealPair(row["use"], row["kind"], row["label"], after, before))
+        pairs.append(RealPair(row["kind"], row["label"], after, before))
     return pairs

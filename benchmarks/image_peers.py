@@ -25,9 +25,15 @@ Passes = Callable[[Path, Path], bool]
 _PIXELMATCH = """
 const fs = require("fs"), {PNG} = require("pngjs"), pixelmatch = require("pixelmatch").default;
 require("readline").createInterface({input: process.stdin}).on("line", line => {
-  const [a, b] = line.split("\\t").map(path => PNG.sync.read(fs.readFileSync(path)));
-  const alike = a.width == b.width && a.height == b.height;
-  console.log(alike ? pixelmatch(a.data, b.data, null, a.width, a.height) : 1);
+  try {
+    const [a, b] = line.split("\\t").map(path => PNG.sync.read(fs.readFileSync(path)));
+    const alike = a.width == b.width && a.height == b.height;
+    console.log(alike ? pixelmatch(a.data, b.data, null, a.width, a.height) : 1);
+  } catch (error) {
+    // A test fails on a file that pngjs cannot read.
+    console.error(error.message);
+    console.log(1);
+  }
 });
 """
 
@@ -61,7 +67,7 @@ def pytest_regressions(actual: Path, reference: Path) -> bool:
     fixture = object.__new__(ImageRegressionFixture)
     try:
         fixture._check_images_manhattan_distance(actual, reference, expect_equal=True, diff_threshold=0.1)
-    except AssertionError:
+    except (AssertionError, ValueError):
         return False
     return True
 
