@@ -1,7 +1,12 @@
 """Text that another renderer hinted anew, and the layout that follows from it."""
 
+import io
+
+import matplotlib as mpl
+import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from matplotlib.figure import Figure
+from PIL import Image, ImageDraw, ImageOps
 
 from pytest_redfirst.images import assert_similar
 
@@ -11,7 +16,7 @@ from .drawing import FINE, font, measured, touches
 TICKS = ["2016", "2017", "2018", "2019"]
 
 
-def plot(hinted, margin=0, ticks=TICKS, colour="#2563eb", dots=5, legend=0, dashed=False):
+def plot(hinted, margin=0, ticks=TICKS, colour="#2563eb", dots=5, legend=0, dashed=False, face="DejaVuSans"):
     """The labels are hinted at their own size, or drawn large and reduced. `margin` narrows the panel."""
     image = Image.new("RGB", (420, 300), "white")
     pen, left = ImageDraw.Draw(image), 60 + margin
@@ -32,7 +37,7 @@ def plot(hinted, margin=0, ticks=TICKS, colour="#2563eb", dots=5, legend=0, dash
     ink = Image.new("L", (420 * unit, 300 * unit))
     for text, x, y in labels:
         at = (x, y + 12) if hinted else ((x + 0.4) * unit, (y + 12.4) * unit)
-        ImageDraw.Draw(ink).text(at, text, 255, font(13 * unit), anchor="ls")
+        ImageDraw.Draw(ink).text(at, text, 255, font(13 * unit, face), anchor="ls")
     ink = ink.reduce(unit)
     upright = ink.crop((x_of(0.35), 272, x_of(0.35) + 110, 292)).transpose(Image.Transpose.ROTATE_90)
     ink.paste(upright, (0, 90 + margin))
@@ -75,3 +80,66 @@ def test_a_wrong_digit_in_every_label_is_not_taken_for_another_renderer(before, 
     failure(
         assert_similar, *(plot(False, ticks=[tick[:3] + last for tick in TICKS]) for last in (before, after))
     )
+
+
+@pytest.mark.parametrize(("before", "after"), ["68", "38", "56", "89", "08", "17", "49"])
+def test_one_wrong_digit_is_the_only_finding_among_redrawn_labels(before, after):
+    actual, reference = (
+        plot(False, 2, [*TICKS[:3], f"201{after}"]),
+        plot(True, 0, [*TICKS[:3], f"201{before}"]),
+    )
+    [finding] = failure(assert_similar, actual, reference).findings
+    assert touches(finding, 377, 255)
+
+
+@pytest.mark.parametrize("hinted", [False, True])
+def test_serifs_on_every_letter_are_not_taken_for_another_renderer(hinted):
+    failure(assert_similar, plot(hinted, face="DejaVuSerif"), plot(hinted))
+
+
+def scatter(marker, **settings):
+    figure = Figure((4, 3), layout="tight")
+    with mpl.rc_context(settings):
+        axes = figure.subplots()
+        axes.scatter(*np.random.default_rng(0).random((2, 12)), marker=marker, color="#4c9f70")
+        axes.set(title="Latency of review by week", xlabel="Week of the year")
+        figure.savefig(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize("hinting", ["force_autohint", "no_hinting"])
+def test_round_markers_may_not_turn_square(hinting):
+    reference = scatter("o", **{"text.hinting": "force_autohint"})
+    assert_similar(scatter("o", **{"text.hinting": hinting}), reference)
+    failure(assert_similar, scatter("s", **{"text.hinting": hinting}), reference)
+
+
+@pytest.mark.parametrize("colour", ["#2a9d8f", "#6a5acd"])
+def test_a_thin_line_may_not_change_its_hue_among_redrawn_labels(colour):
+    def line(colour, hinting):
+        figure = Figure((4, 3))
+        with mpl.rc_context({"text.hinting": hinting}):
+            figure.subplots().plot([3, 4, 2, 5], color=colour)
+            figure.suptitle("Latency of review by week")
+            figure.savefig(buffer := io.BytesIO())
+        return buffer.getvalue()
+
+    reference = line("#1f77b4", "force_autohint")
+    assert_similar(line("#1f77b4", "no_hinting"), reference)
+    failure(assert_similar, line(colour, "no_hinting"), reference)
+
+
+def titled(hinted, stretch=1, left=20):
+    """A long line above the plot, whose letters lie `stretch` times as far apart."""
+    title = "Relationship between the weight and the fuel efficiency"
+    ink, face = Image.new("L", (420 * FINE, 30 * FINE)), font(13 * FINE)
+    for index, letter in enumerate(title):
+        x = left * FINE + face.getlength(title[:index]) * stretch
+        ImageDraw.Draw(ink).text((x, 8 * FINE), letter, 255, face)
+    return np.vstack([ImageOps.invert(ink.reduce(FINE)).convert("RGB"), plot(hinted)])
+
+
+def test_the_end_of_a_long_label_may_drift_further_than_anything_may_move():
+    assert_similar(titled(False, stretch=1.033), titled(True))
+    failure(assert_similar, titled(False, left=32), titled(True))
+    failure(assert_similar, titled(False, stretch=1.07), titled(True))

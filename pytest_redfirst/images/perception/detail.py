@@ -14,10 +14,9 @@ from __future__ import annotations
 import itertools
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from .grid import CELL, Grid, Lightness, Marks, around, pooled, slope, smoothed
+from .grid import CELL, MARGIN, Grid, Lightness, Marks, around, pooled, slope, smoothed
 
 _FAINT = 8
 """Changes of lightness up to this are left to `colour`."""
@@ -35,15 +34,14 @@ _ALL_INK = 0.5
 
 
 class Detail:
-    """Aligns each differing cell of two lightness planes, and measures the residual."""
+    """Aligns each differing cell, and measures the residual. A cell comes with the pixels just around it."""
 
     def __init__(self, new: Lightness, old: Lightness, differing: Marks) -> None:
         self._differing = differing
         self._cells = np.flatnonzero(self._differing)
         rows, columns = np.divmod(self._cells, self._differing.shape[1])
-        patches = [sliding_window_view(each, (CELL + 2, CELL + 2))[::CELL, ::CELL] for each in (new, old)]
         batches = [
-            _sums(*(each[rows[start : start + _BATCH], columns[start : start + _BATCH]] for each in patches))
+            _sums(new[start : start + _BATCH], old[start : start + _BATCH])
             for start in range(0, max(1, len(rows)), _BATCH)
         ]
         self._sum = {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
@@ -125,6 +123,7 @@ class Detail:
 
 def differing_cells(new: Lightness, old: Lightness) -> Marks:
     """The cells in or beside which a pixel changed more than faintly."""
+    new, old = (each[MARGIN - 1 : 1 - MARGIN, MARGIN - 1 : 1 - MARGIN] for each in (new, old))
     change = np.maximum(new, old)
     change -= np.minimum(new, old)
     in_rows = np.maximum.reduce([change[row : row + len(change) - 2 : CELL] for row in range(CELL + 2)])

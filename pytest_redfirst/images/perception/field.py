@@ -14,7 +14,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .grid import CELL, Grid, Indices, Lightness, Marks, around, pooled, slope, smoothed
+from .grid import CELL, MARGIN, Grid, Indices, Lightness, Marks, around, pooled, slope, smoothed
 from .matching import STILL, Costs, Reach, best_fit, blocks, blurred, costs
 from .noise import Noise
 from .planes import Planes
@@ -22,20 +22,20 @@ from .planes import Planes
 _TILE = 2 * CELL
 _FAINT = 200
 """A tile whose slopes add up to this many levels has half a vote. Any plain mark has nearly a whole one."""
+_GOOD = 0.5
+"""At a good fit, a tile and its neighbours differ by at most this share of what they do on average."""
+_DISAGREEMENT = 1.5
+"""A tile whose offset is this many pixels from that of its surroundings keeps half its vote."""
 
 _Number = TypeVar("_Number", np.uint8, np.int16)
 
 
-def aligned(first: Planes, second: Planes, cells: Marks, noise: Noise) -> tuple[Planes, Planes]:
+def warped(first: Planes, second: Planes, field: Grid, cells: Marks) -> tuple[Planes, Planes]:
     """Copies that are warped to meet in these cells, and are equal elsewhere."""
     rows, columns = np.nonzero(cells)
-    if noise.reach == STILL:
-        field = np.zeros((2, *cells.shape), np.float32)
-    else:
-        field = _displacement(first.unpadded, second.unpadded, cells, noise)
     at_cells = field[:, rows, columns] / 2
     at_pixels = _within_cells(field, rows, columns) / 2
-    inside = np.arange(1, CELL + 1)
+    inside = np.arange(MARGIN, MARGIN + CELL)
     ys, xs = rows * CELL + inside[:, None, None], columns * CELL + inside[:, None]
     results = second.copy(), second.copy()
     for result, source, way in zip(results, (first, second), (1, -1), strict=True):
@@ -45,39 +45,57 @@ def aligned(first: Planes, second: Planes, cells: Marks, noise: Noise) -> tuple[
     return results
 
 
-def _displacement(first: Lightness, second: Lightness, cells: Marks, noise: Noise) -> Grid:
+def displacement(first: Lightness, second: Lightness, cells: Marks, noise: Noise) -> Grid:
     """Down and across, for each cell: from where something is in `second` to where it is in `first`."""
     tiles = pooled(np.pad(cells, (0, 1)), 2, 2, np.logical_or)[::2, ::2]
     places = np.argwhere(tiles)
-    squares = blurred(blocks(second, places * _TILE, _TILE, Reach(1, 1)))
+    squares = blurred(blocks(second, places * _TILE + MARGIN, _TILE, Reach(1, 1)))
     slopes = np.array([np.abs(slope(squares, axis)).sum(axis=(0, 1)) for axis in (0, 1)], np.float32)
     # A blank tile fits anywhere.
     drawn = np.flatnonzero(slopes.any(axis=0))
     places, squares, slopes = places[drawn], squares.take(drawn, 2), slopes[:, drawn]
     rows, columns = places.T
-    if not len(rows):
+    if not len(rows) or noise.reach == STILL:
         return np.zeros((2, *cells.shape), np.float32)
 
     # A pixel further than is allowed, so that a longer move is not taken for the longest allowed one.
-    searched = noise.reach.grown(1)
-    surroundings = blurred(blocks(first, places * _TILE, _TILE, searched.grown(1)))
+    searched = Reach(*(max(each, noise.drift) + 1 for each in noise.reach))
+    surroundings = blurred(blocks(first, places * _TILE + MARGIN, _TILE, searched.grown(1)))
     cost = costs(squares, surroundings, searched)
     cost /= cost.mean(axis=0) + _FAINT
-    best = best_fit(_with_neighbours(cost, rows, columns, tiles.shape), searched)
+    # The wider the search, the more letters it takes to tell the right place from the others.
+    for _ in range(2 if noise.drift else 1):
+        cost = _with_neighbours(cost, rows, columns, tiles.shape)
+    best = best_fit(cost, searched)
     # An offset along a straight edge means nothing, and must not put its tile out of reach.
     offsets = searched.offsets()[best] * (8 * slopes > slopes.max(axis=0)).T
+    is_sure = slopes.T > _FAINT
     if noise.is_gradual:
-        offsets[_jumps(offsets, slopes.T > _FAINT, rows, columns, tiles.shape)] = 0
-    offsets[(abs(offsets) > noise.reach).any(axis=1)] = 0
+        offsets[_jumps(offsets, is_sure, rows, columns, tiles.shape)] = 0
+    allowed = abs(offsets) <= noise.reach
+    if noise.drift:
+        is_sure &= (cost.min(axis=0) < _GOOD * cost.mean(axis=0))[:, None]
+        allowed = _drifted(offsets, noise.reach, is_sure, rows, columns, tiles.shape)
+        allowed &= abs(offsets) <= noise.drift
+    offsets[~allowed.all(axis=1)] = 0
 
-    # An edge votes only on moves across it. Where nothing votes, the field is continued from further off.
+    # An edge votes only on moves across it.
     weights = slopes / (slopes + _FAINT)
-    votes = np.zeros((2, 2, *tiles.shape), np.float32)
-    votes[:, :, rows, columns] = weights * offsets.T, weights
-    votes = _spread(votes)
-    total, weight = votes + _spread(votes) / 20
-    field = (total / (weight + 1e-4)).repeat(2, axis=1).repeat(2, axis=2)
+    field = _averaged(offsets, weights, rows, columns, tiles.shape)
+    weights /= 1 + ((offsets.T - field[:, rows, columns]) / _DISAGREEMENT) ** 2
+    field = _averaged(offsets, weights, rows, columns, tiles.shape).repeat(2, axis=1).repeat(2, axis=2)
     return _spread(field)[:, : cells.shape[0], : cells.shape[1]]
+
+
+def _averaged(
+    offsets: Indices, weights: Grid, rows: Indices, columns: Indices, shape: tuple[int, ...]
+) -> Grid:
+    """The mean offset around each tile. Where nothing votes, it is continued from further off."""
+    votes = np.zeros((2, 2, *shape), np.float32)
+    votes[:, :, rows, columns] = weights * offsets.T, weights
+    near = _spread(votes)
+    total, weight = near + _spread(near) / 20
+    return np.asarray(total / (weight + 1e-4))
 
 
 def _with_neighbours(cost: Costs, rows: Indices, columns: Indices, shape: tuple[int, ...]) -> Costs:
@@ -103,6 +121,23 @@ def _jumps(
         stayed[rows, columns] = is_sure[:, axis] & (way * offsets[:, axis] <= 0)
         jumps |= (way * offsets[:, axis] >= 2) & around(stayed, 8, 8, np.logical_or)[rows, columns]
     return jumps
+
+
+def _drifted(
+    offsets: Indices, reach: Reach, is_sure: Marks, rows: Indices, columns: Indices, shape: tuple[int, ...]
+) -> Marks:
+    """The offsets within reach, and those that the letters before them lead up to, two pixels at a time."""
+    allowed = abs(offsets) <= reach
+    for axis, way in itertools.product((0, 1), (1, -1)):
+        length, known = way * offsets[:, axis], allowed[:, axis]
+        while (waiting := (length > 0) & ~known).any():
+            reached = np.zeros(shape, np.int8)
+            reached[rows, columns] = length * (known & is_sure[:, axis])
+            follows = waiting & (length <= around(reached, 6, 6, np.maximum)[rows, columns] + 2)
+            if not follows.any():
+                break
+            known |= follows
+    return allowed
 
 
 def _spread(values: Grid) -> Grid:

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 CELL = 4
+MARGIN = 8 * CELL
+"""No measure looks further than this many pixels from a cell."""
 
 Grid = NDArray[np.floating[Any]]
 """A number for each cell."""
@@ -54,3 +56,12 @@ def around(values: NDArray[_Number], rows: int, columns: int, how: np.ufunc = np
     padded = np.zeros((height + rows - 1, width + columns - 1), values.dtype)
     padded[rows // 2 : rows // 2 + height, columns // 2 : columns // 2 + width] = values
     return pooled(padded, rows, columns, how)
+
+
+def windows(plane: Lightness, corners: Indices, height: int, width: int = 0) -> Lightness:
+    """The window at each (top, left). This is `sliding_window_view` without its checks, which take longer."""
+    width = width or height
+    shape = plane.shape[0] - height + 1, plane.shape[1] - width + 1, height, width
+    return np.asarray(
+        np.ndarray(shape, plane.dtype, plane, 0, plane.strides * 2)[corners[:, 0], corners[:, 1]]
+    )

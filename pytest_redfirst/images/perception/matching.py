@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
-from .grid import Indices, Lightness, smoothed
+from .grid import Indices, Lightness, smoothed, windows
 
 Blocks = NDArray[np.int16]
 """Squares of lightness, numbered along the last axis so that arithmetic runs over long, unbroken rows."""
@@ -37,15 +37,8 @@ STILL = Reach(0, 0)
 
 
 def blocks(plane: Lightness, corners: Indices, size: int, margin: Reach) -> Blocks:
-    """The square at each (top, left), with a margin around it. Beyond the plane, its edge is repeated."""
-    down, across = margin
-    height, width = plane.shape
-    padded = np.empty((height + 2 * down + size, width + 2 * across + size), np.uint8)
-    inside = padded[down : down + height]
-    inside[:, across : across + width] = plane
-    inside[:, :across], inside[:, across + width :] = plane[:, :1], plane[:, -1:]
-    padded[:down], padded[down + height :] = inside[0], inside[-1]
-    squares = sliding_window_view(padded, (size + 2 * down, size + 2 * across))[corners[:, 0], corners[:, 1]]
+    """The square at each (top, left) of the plane, with a margin around it."""
+    squares = windows(plane, corners - margin, size + 2 * margin.down, size + 2 * margin.across)
     return squares.transpose(1, 2, 0).astype(np.int16, order="C")
 
 
@@ -58,11 +51,13 @@ def costs(squares: Blocks, surroundings: Blocks, reach: Reach) -> Costs:
     """The sums of absolute differences. A square has at most 256 pixels, so that they fit in 16 bits."""
     size, _, count = squares.shape
     found = np.empty((2 * reach.down + 1, 2 * reach.across + 1, count), np.uint16)
-    error = np.empty(squares.shape, np.int16)
-    flat = error.view(np.uint16).reshape(size * size, count)
-    for y, x in np.ndindex(found.shape[:2]):
-        np.abs(np.subtract(surroundings[y : y + size, x : x + size], squares, out=error), out=error)
-        np.add.reduce(flat, dtype=np.uint16, out=found[y, x])
+    down, across, along = surroundings.strides
+    moved = as_strided(surroundings, (*found.shape[:2], *squares.shape), (down, across, down, across, along))
+    error = np.empty(moved.shape[1:], np.int16)
+    flat = error.view(np.uint16).reshape(-1, size * size, count)
+    for row, sums in zip(moved, found, strict=True):
+        np.abs(np.subtract(row, squares, out=error), out=error)
+        np.add.reduce(flat, 1, np.uint16, out=sums)
     return found.reshape(-1, count).astype(np.float32)
 
 
