@@ -38,6 +38,8 @@ _QUIET_CELLS, _NOISY_CELLS = 4, 24
 """The factors grow from 1 between these numbers of cells that differ harmlessly."""
 _LINE = 4
 """A line of small text reaches this many cells above and below any of its own."""
+_MOST_DRIFTED = 24_000
+"""Faults over more cells of a band are not just the ends of labels, and a wide search would be slow."""
 _TALLEST_BAND = 288 * CELL
 """A taller page is measured this many rows at a time, which bounds the memory."""
 
@@ -93,6 +95,8 @@ class _Band:
         # A wide search is slow and can find a false fit, so it only gets what the narrow one leaves.
         for attempt in (replace(noise, drift=0), noise)[: 1 + bool(noise.drift)]:
             cells = around(faulty, 12, 12, np.logical_or)
+            if attempt.drift and np.count_nonzero(cells) > _MOST_DRIFTED:
+                break
             field = displacement(first.lightness, second.lightness, cells, attempt)
             # Warping may carry a fault into the next cell.
             residual = around(self.measures.along(field, cells).scores(factors), 3, 3, np.maximum)
