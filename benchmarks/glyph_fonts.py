@@ -56,7 +56,7 @@ def fetch(package: str, name: str) -> Path:
 
 @cache
 def _fonts_in(package: str) -> dict[str, Path]:
-    paths = sorted(_unpacked(package).rglob("*.[ot]tf"))
+    paths = sorted(_unpacked(package).rglob("*.[ot]t[fc]"))
     return {path.stem: path for path in paths if not path.is_symlink()}
 
 
