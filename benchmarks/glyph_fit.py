@@ -22,7 +22,7 @@ import numpy as np
 from pytest_redfirst import glyphs
 from pytest_redfirst.glyphs.charsets import HOMOGLYPHS
 from pytest_redfirst.glyphs.consistency import fitted, measures, rasters
-from pytest_redfirst.glyphs.consistency.limits import QUALITIES, by_quality, evidence
+from pytest_redfirst.glyphs.consistency.limits import QUALITIES, by_quality, evidence, leniency
 from pytest_redfirst.glyphs.consistency.matching import ASPECTS
 from pytest_redfirst.glyphs.consistency.model import SETS, Errors, set_of
 from pytest_redfirst.glyphs.geometry import strokes
@@ -31,7 +31,7 @@ from pytest_redfirst.glyphs.opentype import glyph
 from pytest_redfirst.glyphs.opentype.font import load
 from pytest_redfirst.glyphs.opentype.instance import Instance
 
-from . import glyph_limits, glyph_regressions, glyph_shapes
+from . import glyph_limits, glyph_network, glyph_regressions, glyph_shapes
 from .glyph_fonts import CACHE, Sample, sound_fonts
 from .glyph_regressions import Example, family_weights
 from .timing import print_table
@@ -89,11 +89,12 @@ def _only(example: Example, chars: set[str]) -> Example:
 
 
 def _set_errors(example: Example, errors: Errors) -> Floats:
+    """By set and quality, less what the font's irregularity excuses."""
     found = np.full((len(SETS), len(QUALITIES)), np.nan)
     for char, shared in zip(example.measures.chars, by_quality(errors.of_set), strict=True):
         if name := set_of(char):
             found[SETS.index(name)] = shared
-    return found
+    return found / leniency(example.measures, errors)
 
 
 class Fitting:
@@ -110,10 +111,11 @@ class Fitting:
         rests = [self._among(self.folds != fold, self.examples) for fold in range(folds)]
         self.models = [glyph_regressions.fit(rest, self.forms) for rest in [*rests, self.examples]]
         self.shapes = [glyph_shapes.fit(rest, self.chars) for rest in [*rests, self.examples]]
-        self.errors, self.doubts = [], []
+        self.errors, self.doubts, self.cases, chance = [], [], [], np.random.default_rng(0)
         for example, fold in zip(self.examples, self.folds, strict=True):
             font = example.measures
             self.errors.append(self.models[fold].errors(font))
+            self.cases.append(glyph_network.cases_of(font, self.models[fold], chance))
             self.doubts.append(
                 dict(zip(font.chars, self.shapes[fold].doubts(font.chars, example.rasters)[0], strict=True))
             )
@@ -128,11 +130,20 @@ class Fitting:
         examples, pairs = self.examples, list(zip(self.examples, self.errors, strict=True))
         limits = glyph_limits.fit(
             [evidence(example.measures, errors) for example, errors in pairs],
+            self.cases,
             np.array([_set_errors(example, errors) for example, errors in pairs]),
             family_weights(examples),
             np.array([example.is_text for example in examples]),
             self.folds,
-            self.forms,
+            self.models[-1],
+            [
+                [
+                    evidence(e.measures, model.errors(e.measures))
+                    for e in self._among(self.folds != fold, examples)
+                    if e.is_text
+                ]
+                for fold, model in enumerate(self.models)
+            ],
         )
         doubt = glyph_shapes.limits(self.chars, examples, self.doubts)
         shapes = [replace(each, limits=doubt) for each in self.shapes]
@@ -156,10 +167,12 @@ def save(found: fitted.Fitted, path: Path) -> None:
     """As half floats. Weights keep six bits, which is finer than they are known, and then compress well."""
     arrays = found.arrays()
     for name, array in arrays.items():
-        if name.endswith(("latin_weights", "peer_weights", "spreads", "prototypes", "offsets")):
+        if name.endswith(("latin_weights", "spreads", "tails", "prototypes")):
             mantissas, exponents = np.frexp(array)
-            array = np.ldexp(np.round(mantissas * 64) / 64, exponents) if "offsets" not in name else array
-        if array.dtype.kind in "fi" and not name.endswith(("of_sets", "floors")):
+            array = np.ldexp(np.round(mantissas * 64) / 64, exponents)
+        if name.endswith("distances"):
+            array = np.round(array * 2048) / 2048
+        if array.dtype.kind in "fi" and not name.endswith("of_sets"):
             arrays[name] = array.astype(np.float16 if array.dtype.kind == "f" else np.int16)
     np.savez_compressed(path, **arrays)
 

@@ -6,127 +6,138 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit
 
 from pytest_redfirst.glyphs.charsets import EVERYTHING, script_of
-from pytest_redfirst.glyphs.consistency.limits import QUALITIES, TOGETHER, Evidence, Limits
-from pytest_redfirst.glyphs.consistency.model import SETS, roles_of
+from pytest_redfirst.glyphs.consistency.limits import (
+    ALONE,
+    FAULTS,
+    QUALITIES,
+    SEVERAL,
+    Evidence,
+    Limits,
+    on_its_side,
+)
+from pytest_redfirst.glyphs.consistency.measures import BOTTOM
+from pytest_redfirst.glyphs.consistency.model import SETS, Model, roles_of
 from pytest_redfirst.glyphs.geometry.outlines import Bools, Floats, Ints
 
-_SHARPNESS = 12.0
-"""How much likelier a fault becomes, in log odds, for each factor of e by which an error grows."""
-_FAULT_SIZES = (1, 1, 1, 1.4, 2, 4)
-_SOUND_WEIGHT = 60.0
-_PENALTY, _OFFSET_PENALTY = 4000.0, 300.0
-_FLOOR, _SET_FLOOR = 0.58, 0.7
-"""The least limit of a letter and of a set, as a share of the fault that it is to catch."""
+from .glyph_network import COMMON, Cases, train
+
+_SET_FLOOR = 0.7
+"""The least limit of a set, as a share of the fault that it is to catch."""
 _ALARMS = {
-    "Cyrillic": (0.06, 0.035, 0.015, 0.1, 0.025),
-    "Greek": (0.2, 0.03, 0.025, 0.1, 0.035),
-    "Latin": (0.012, 0.007, 0.01, 0.1, 0.01),
-    "": (0.005, 0.004, 0.005, 0, 0.004),
+    "Cyrillic": (0.01, 0.028, 0.065, 0.015, 0.1),
+    "Greek": (0.02, 0.11, 0.14, 0.015, 0.1),
+    "Latin": (0.025, 0, 0, 0, 0.1),
+    "": (0.015, 0, 0, 0, 0),
 }
-"""For each script, the share of text fonts that may fail in five ways: for a basic letter that is short
-or heavy, for one that is light or loose, for any other fault of one letter, for any letter outside the named
-sets, and for letters that are off together. The commonest faults get the most."""
-_MOST_FACTORS = (2.4, 2.4, 2.4, 1.5)
-"""A font has hundreds of rare letters, but a text only a few, so their limits are widened least."""
+"""For each script, the share of text fonts that may fail in five ways: for a fault of one letter that is
+none of the following, for a basic letter that is short, for one that is heavy, for one that is light or
+loose, and for any letter outside the named sets."""
+_ALARMS_TOGETHER = {"Cyrillic": 0.028, "Greek": 0.02, "Latin": 0.01, "": 0.004}
+_LEAST_FACTOR, _MOST_FACTORS = 0.8, (1.5, 1.3, 1.3, 1.4, 1.6)
+_MARGIN, _NARROWLY = 1.03, 1.37
+"""The room that a spared font is given, and the most by which a limit is widened for one."""
+_SURELY = 0.85
+"""The share of a fault that the letters with it mostly show."""
+_SHORT_OR_HEAVY = np.isin(COMMON, (1, 2)).astype(float)
+_DEPTH = [quality.name for quality in QUALITIES].index("depth")
 _SET_ALARMS = (0.004, 0.004, 0.01, 0.01, 0.002)
 """For each set, the share of fonts that may be past the limit on one side of one quality."""
-_SLANT = [quality.name for quality in QUALITIES].index("slant")
-_SEEDED = 0.25
-"""The share of letters that a fault is added to."""
-_LOST = 6.0
-"""The log odds past which a case counts as lost, and pulls on the limit no further."""
 
 
 def fit(
     fonts: Sequence[Evidence],
+    cases: Sequence[list[Cases]],
     set_errors: Floats,
     weights: Floats,
     is_text: Bools,
     folds: Ints,
-    forms: list[str],
+    model: Model,
+    fitted_to: Sequence[Sequence[Evidence]],
 ) -> list[Limits]:
     """The limits without each fold, and last those of all fonts. All share the factors and set limits.
 
     The factors are set on each font's errors as a share of limits that its family had no part in.
+    `fitted_to` has, for each of the models, the text fonts that it was fitted to as it sees them.
     """
-    chars, fitted = "".join(form[0] for form in forms), []
+    of_sets, fitted, forms = _of_sets(set_errors, weights * is_text), [], model.forms.tolist()
+    # Typefaces agree on the baseline, but a descender may be long, short or missing.
+    descends = model.centres[:, BOTTOM] < -0.03
+    chars = "".join(form[0] for form in forms)
     for fold in [*range(folds.max() + 1), -1]:
         rest = np.flatnonzero(folds != fold)
-        fitted.append(_unscaled([fonts[index] for index in rest], weights[rest], chars))
+        joined = [_joined([cases[i][q] for i in rest], (weights * (1 + is_text))[rest]) for q in range(ALONE)]
+        hidden, output = map(np.array, zip(*map(train, joined), strict=True))
+        factors = np.ones((len(forms), ALONE, 2))
+        factors[descends, _DEPTH] *= 4
+        fitted.append(Limits(of_sets, hidden, output, factors, np.ones(len(forms))))
     text = np.flatnonzero(is_text)
-    ratios = [fonts[index].errors / fitted[folds[index]].unscaled(fonts[index]).clip(1e-9) for index in text]
-    _scale(fitted[-1], [fonts[index] for index in text], ratios, weights[text], chars)
-    of_sets = _of_sets(set_errors / np.array([font.leniency for font in fonts]), weights * is_text)
-    return [
-        replace(each, of_sets=of_sets, alone=fitted[-1].alone, together=fitted[-1].together)
-        for each in fitted
-    ]
+    judged = [fonts[index] for index in text]
+    ratios = [font.errors / fitted[fold].both(font) for font, fold in zip(judged, folds[text], strict=True)]
+    alone = _factors([font.rows for font in judged], [each[0] for each in ratios], weights[text], chars)
+    together = _of_several(judged, [each[1] for each in ratios], weights[text], chars)
+    scaled = [replace(each, factors=each.factors * alone, together=together) for each in fitted]
+    return [_sparing(each, known) for each, known in zip(scaled, fitted_to, strict=True)]
 
 
-def _unscaled(fonts: Sequence[Evidence], weights: Floats, chars: str) -> Limits:
-    """For each quality and side, the limit that best tells released letters from the same with a fault added.
-
-    This is logistic regression on the logarithm of the error, with the slope fixed. A false alarm weighs as
-    much as many missed faults, because one letter in a hundred fails the whole font.
-    """
-    row, errors, shared, specific = (np.concatenate([font[part] for font in fonts]) for part in range(4))
-    rows = len(chars)
-    weight = (
-        np.repeat(weights, [len(font.rows) for font in fonts])
-        * np.where(roles_of(chars).is_basic, 1, 0.25)[row]
-    )
-    faults = np.array([quality.alone for quality in QUALITIES])
-    offsets = np.zeros((rows, *faults.shape))
-    slopes = np.zeros((shared.shape[1] + specific.shape[2], *faults.shape))
-    chance = np.random.default_rng(0)
-    sizes, is_seeded = chance.choice(_FAULT_SIZES, len(row)), chance.random(len(row)) < _SEEDED
-    for quality, side in np.argwhere(faults).tolist():
-        sound = (2 * side - 1) * errors[:, quality] / faults[quality, side]
-        # An error far inside any limit says nothing about where the limit should be.
-        near, faulty = np.flatnonzero(sound > 0.2), np.flatnonzero(is_seeded & (sound + sizes > 0.1))
-        both = np.concatenate([near, faulty])
-        amounts = np.log(np.concatenate([sound[near].clip(0, 4), (sound + sizes)[faulty]]))
-        labels = np.concatenate([np.full(len(near), -_SOUND_WEIGHT), np.full(len(faulty), 1 / _SEEDED)])
-        x = np.column_stack([shared[both], specific[both, quality]])
-        # The first specific input says that a size is exactly a Latin one, which a fault undoes.
-        x[len(near) :, shared.shape[1]] *= 0.05
-        offset, slopes[:, quality, side] = _logistic(x, row[both], rows, amounts, labels * weight[both])
-        offsets[:, quality, side] = offset + np.log(faults[quality, side])
-    by_input = slopes[: shared.shape[1]], slopes[shared.shape[1] :]
-    return Limits(np.zeros(0), faults * _FLOOR, offsets, *by_input, np.ones(offsets.shape), np.ones(rows))
+def _sparing(limits: Limits, fonts: Sequence[Evidence]) -> Limits:
+    """With single limits widened just enough for each released font that would fail them only narrowly."""
+    wider = np.ones(limits.factors.shape)
+    for font in fonts:
+        sizes = _MARGIN * np.abs(font.errors)
+        ratios = sizes / limits.unbounded(font)[0]
+        own, faults = limits.both(font)[0], on_its_side(FAULTS, font.errors)
+        letters, qualities = past = np.nonzero(sizes > own)
+        # A limit that catches a short or heavy letter must go on doing so.
+        is_lost = on_its_side(_SHORT_OR_HEAVY, font.errors) * (own < faults) * (sizes > _SURELY * faults)
+        if ratios[past].max(initial=0) < _NARROWLY and not is_lost[past].any():
+            sides = (font.errors[past] > 0).astype(np.intp)
+            np.maximum.at(wider, (font.rows[letters], qualities, sides), ratios[past])
+    return replace(limits, factors=limits.factors * wider)
 
 
-def _scale(
-    limits: Limits, fonts: Sequence[Evidence], ratios: list[Floats], weights: Floats, chars: str
-) -> None:
-    """Set the factors on each script's limits by the share of whole text fonts that fail them."""
-    ratios = [np.nan_to_num(np.stack([-each, each], axis=2)) * (limits.floors > 0) for each in ratios]
-    is_basic, scripts = roles_of(chars).is_basic, np.array([script_of(char) for char in chars])
-    ways = np.full(limits.alone.shape, 2)
-    ways[is_basic, 0, 0] = ways[is_basic, 2, 1] = 0
-    ways[is_basic, 2, 0] = ways[is_basic, 3, 1] = 1
-    ways[[char not in EVERYTHING.chars for char in chars]] = 3
-    for script, (*shares, together) in _ALARMS.items():
-        own = scripts == script
+def _joined(cases: Sequence[Cases], weights: Floats) -> Cases:
+    weighted = [each._replace(weights=each.weights * w) for each, w in zip(cases, weights, strict=True)]
+    return Cases(*map(np.concatenate, zip(*weighted, strict=True)))
+
+
+def _ways(chars: str) -> Floats:
+    """By form, quality and side, which of the five ways to fail this is."""
+    roles = roles_of(chars)
+    ways: Floats = COMMON * (roles.has_vote & (roles.sets < SETS.index("figures")))[:, None, None]
+    ways[[char not in EVERYTHING.chars for char in chars]] = 4
+    return ways
+
+
+def _factors(rows: Sequence[Ints], ratios: list[Floats], weights: Floats, chars: str) -> Floats:
+    """The factors on each script's limits, by the share of whole text fonts that fail them."""
+    ratios = [np.nan_to_num(np.stack([-each, each], axis=2)) for each in ratios]
+    ways, scripts = _ways(chars), np.array([script_of(char) for char in chars])
+    factors = np.ones(ways.shape)
+    for script, shares in _ALARMS.items():
         for way, share in enumerate(shares):
-            chosen = (ways == way) & own[:, None, None]
-            worst = [
-                each[chosen[font.rows]].max(initial=-np.inf) for font, each in zip(fonts, ratios, strict=True)
-            ]
-            limits.alone[chosen] = np.clip(_quantile(np.array(worst), weights, share), 1, _MOST_FACTORS[way])
-        if script in ("Cyrillic", "Greek"):
-            # A leaning stem is plain to see, and gross faults of other kinds are no reason to excuse it.
-            limits.alone[own, _SLANT] = 1
-        thirds = np.full(len(fonts), -np.inf)
+            chosen = (ways == way) & (scripts == script)[:, None, None]
+            worst = [each[chosen[own]].max(initial=-np.inf) for own, each in zip(rows, ratios, strict=True)]
+            factor = _quantile(np.array(worst), weights, share)
+            factors[chosen] = np.clip(factor, _LEAST_FACTOR, _MOST_FACTORS[way])
+    return factors
+
+
+def _of_several(fonts: Sequence[Evidence], ratios: list[Floats], weights: Floats, chars: str) -> Floats:
+    """The same for letters that are off together. A font fails by the least of its worst few."""
+    scripts, factors = np.array([script_of(char) for char in chars]), np.ones(len(chars))
+    for script, share in _ALARMS_TOGETHER.items():
+        worst = np.full(len(fonts), -np.inf)
         for index, (font, each) in enumerate(zip(fonts, ratios, strict=True)):
             for case in (font.roles.is_lower, ~font.roles.is_lower):
-                if len(among := each[(own & is_basic)[font.rows] & case]) > 2:
-                    thirds[index] = max(thirds[index], np.sort(among, axis=0)[-3].max())
-        limits.together[own] = max(_quantile(thirds, weights, together), TOGETHER)
+                among = np.sort(
+                    np.nan_to_num(each[(scripts[font.rows] == script) & font.roles.is_basic & case]), 0
+                )
+                if len(among) >= SEVERAL:
+                    worst[index] = max(worst[index], among[-SEVERAL].max(), -among[SEVERAL - 1].min())
+        factors[scripts == script] = np.clip(_quantile(worst, weights, share), _LEAST_FACTOR, 1.5)
+    return factors
 
 
 def _quantile(sizes: Floats, weights: Floats, above: float) -> float:
@@ -151,29 +162,3 @@ def _of_sets(errors: Floats, weights: Floats) -> Floats:
             np.clip(usual / (_SET_FLOOR * fault), 1, most) * _SET_FLOOR * fault, 4
         )
     return limits
-
-
-def _logistic(x: Floats, row: Ints, rows: int, amounts: Floats, labels: Floats) -> tuple[Floats, Floats]:
-    """Each row's offset and the weights of `x`. A label is the case's weight, negative for a sound one."""
-    mean = x.mean(axis=0)
-    x = np.column_stack([np.ones(len(x)), x - mean])
-    penalties = np.array([0, *[_PENALTY] * len(mean), *[_OFFSET_PENALTY] * rows])
-    # Scaled so that the loss curves about equally in each direction, which L-BFGS needs in order to be quick.
-    scale = (
-        penalties + np.concatenate([np.abs(labels) @ x**2, np.bincount(row, np.abs(labels), rows)])
-    ) ** -0.5
-
-    def loss(scaled: Floats) -> tuple[float, Floats]:
-        found = scaled * scale
-        wrong = _SHARPNESS * np.sign(labels) * (x @ found[:-rows] + found[-rows:][row] - amounts)
-        # The loss levels off, so that a released letter that is plainly faulty does not widen the limit.
-        slopes = _SHARPNESS * labels * (expit(wrong) - expit(wrong - _LOST))
-        gradient = np.concatenate([slopes @ x, np.bincount(row, slopes, rows)]) + penalties * found
-        return np.abs(labels) @ (
-            np.logaddexp(0, wrong) - np.logaddexp(0, wrong - _LOST)
-        ) + penalties @ found**2 / 2, gradient * scale
-
-    found = (
-        minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options={"maxiter": 40}).x * scale
-    )
-    return found[-rows:] + found[0] - mean @ found[1:-rows], found[1:-rows]

@@ -1,4 +1,4 @@
-"""Fits the two regressions of `consistency.model` to the measures of released fonts."""
+"""Fits the regressions and the guides of `consistency.model` to the measures of released fonts."""
 
 from __future__ import annotations
 
@@ -9,17 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pytest_redfirst.glyphs.charsets import HOMOGLYPHS, script_of
 from pytest_redfirst.glyphs.consistency import model as fitted
+from pytest_redfirst.glyphs.consistency.limits import QUALITIES
 from pytest_redfirst.glyphs.consistency.measures import NAMES, Measures
-from pytest_redfirst.glyphs.consistency.model import REFERENCES, Model, median
+from pytest_redfirst.glyphs.consistency.model import LATIN_GUIDES, OWN_GUIDES, REFERENCES, Model, median
 from pytest_redfirst.glyphs.geometry.outlines import Floats
 
-_PEERS = 6
 _FEWEST_FAMILIES = 4
-_NOISE = np.array([0.002, *[0.008] * 5, 0.008, 0.02, *[0.001] * 6])
+_NOISE = np.array([0.002, 0.002, *[0.008] * 5, 0.008, 0.02, *[0.001] * 6])
 """The least spread of each measure: about what rounding to whole units does."""
-_REFERENCE_PRIOR, _STYLE_PENALTY, _PEER_PENALTY = 0.15, 4.0, 6.0
+_REFERENCE_PRIOR, _STYLE_PENALTY = 0.15, 4.0
+_WORST_MISS = 0.8
+"""As a share of the fault to catch. A guide that is further off than this, or missing, costs no more."""
 
 
 class Example(NamedTuple):
@@ -64,8 +65,17 @@ def fit(examples: Sequence[Example], forms: list[str]) -> Model:
     centres = np.where(drawn >= _FEWEST_FAMILIES, median(values, weights[:, None, None]), np.nan)
     # Rounded as they will be stored, so that the regression makes up for it.
     centres = centres.astype(np.float16).astype(np.float64)
-    peers = np.zeros((*shape, _PEERS), np.intp)
-    model = Model(np.array(forms), centres, peers[..., 0].copy(), centres, centres.copy(), peers, peers * 0.0)
+    guides = np.full((*shape, LATIN_GUIDES + OWN_GUIDES), -1)
+    model = Model(
+        np.array(forms),
+        centres,
+        np.zeros(shape, np.intp),
+        centres,
+        centres.copy(),
+        guides,
+        guides * 0.0,
+        np.zeros((*shape, 2)),
+    )
 
     references = np.array([model.references(example.measures) for example in examples])
     styles = np.array([fitted.style_of(e.measures, r) for e, r in zip(examples, references, strict=True)])
@@ -100,13 +110,10 @@ def fit(examples: Sequence[Example], forms: list[str]) -> Model:
         matters[-1] = True
         found = model.latin_weights[row, column]
         found[matters] = _robust_ridge(x[:, matters], y, weights[known], penalties[matters], column)
-        errors[:, row, column] = np.nan
-        errors[known, row, column] = y - x @ found
         model.spreads[row, column] = _spread(y - x @ found, column)
 
-    chars = "".join(form[0] for form in forms)
-    errors -= np.array([fitted.set_errors(chars, font, model.spreads) for font in errors])
-    _fit_peers(model, errors, weights)
+    _choose_guides(model, values, weights)
+    _measure_tails(model, examples, weights)
     return model
 
 
@@ -137,34 +144,42 @@ def _robust_ridge(x: Floats, y: Floats, weights: Floats, penalties: Floats, colu
     return found
 
 
-def _fit_peers(model: Model, errors: Floats, weights: Floats) -> None:
-    """Each letter's peers are those of its script, or of the Latin, whose errors go most with its own."""
-    chars = [form[0] for form in model.forms]
-    may_help = np.array(
-        [
-            [
-                peer != char
-                and (
-                    (peer.isascii() and peer.isalpha())
-                    or (
-                        peer in fitted.BASIC and script_of(peer) == script_of(char) and peer not in HOMOGLYPHS
-                    )
-                )
-                for peer in chars
-            ]
-            for char in chars
-        ]
+def _measure_tails(model: Model, examples: Sequence[Example], weights: Floats) -> None:
+    errors = _table(
+        examples, model.forms.tolist(), [model.errors(example.measures).own for example in examples]
     )
-    for column in range(len(NAMES)):
-        spreads = np.nan_to_num(model.spreads[:, column], nan=1)
-        passed_on = fitted.clipped(errors[..., column], spreads) / spreads
-        drawn = np.isfinite(errors[..., column]) * weights[:, None]
-        products = (passed_on.T * weights) @ passed_on
-        gains = products / np.sqrt(drawn.T @ passed_on**2 + 2 * _PEER_PENALTY)
-        for row in np.flatnonzero(np.isfinite(model.centres[:, column])):
-            peers = np.argsort(-gains[row] * may_help[row])[: _PEERS if _is_common(chars[row]) else 2]
-            known = drawn[:, row] > 0
-            x, y = passed_on[known][:, peers] * may_help[row, peers], errors[known, row, column]
-            found = _robust_ridge(x, y, weights[known], np.full(len(peers), _PEER_PENALTY), column)
-            model.peers[row, column, : len(peers)] = peers
-            model.peer_weights[row, column, : len(peers)] = found / spreads[peers]
+    for side, sign in enumerate((-1, 1)):
+        order = np.argsort(-sign * errors, axis=0)
+        ranked = np.take_along_axis(sign * errors, order, axis=0)
+        shares = np.isfinite(ranked) * weights[order]
+        shares *= shares.cumsum(axis=0) - shares < 0.1 * shares.sum(axis=0)
+        model.tails[..., side] = (np.nan_to_num(ranked).clip(0) * shares).sum(axis=0) / shares.sum(
+            axis=0
+        ).clip(1e-9)
+
+
+def _choose_guides(model: Model, values: Floats, weights: Floats) -> None:
+    """Each next guide is the one that best foretells the fonts in which the earlier ones miss."""
+    chars = [form[0] for form in model.forms]
+    roles = fitted.roles_of("".join(chars))
+    for row, char in enumerate(chars):
+        others = np.array(chars) != char
+        own = roles.is_latin if roles.sets[row] < 0 else roles.has_vote & (roles.sets == roles.sets[row])
+        pools = [roles.is_latin & others] * LATIN_GUIDES + [own & others] * OWN_GUIDES
+        tried = np.flatnonzero(pools[0] | pools[-1])
+        for quality in (quality for quality in QUALITIES if quality.alone[0]):
+            for column in (column for column in quality.columns if np.isfinite(model.centres[row, column])):
+                known = np.isfinite(values[:, row, column])
+                apart = values[known, row, column, None] - values[known, :, column][:, tried]
+                usual, shares = median(apart), weights[known] / weights[known].sum()
+                misses = np.fmin(np.abs(apart - usual) / min(quality.alone), _WORST_MISS) ** 2
+                is_free = np.isfinite(apart).mean(axis=0) > 0.3
+                for slot, pool in enumerate(pools):
+                    if slot in (0, LATIN_GUIDES):
+                        least = np.full((known.sum(), 1), _WORST_MISS**2)
+                    if (is_free & pool[tried]).any():
+                        costs = shares @ (np.minimum(misses, least) + 0.3 * misses)
+                        best = np.where(is_free & pool[tried], costs, np.inf).argmin()
+                        model.guides[row, column, slot] = tried[best]
+                        model.distances[row, column, slot] = usual[best]
+                        least, is_free[best] = np.minimum(least, misses[:, best, None]), False

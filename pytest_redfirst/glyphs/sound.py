@@ -5,8 +5,19 @@ from collections.abc import Iterator
 from typing import Unpack
 
 from .charsets import EVERYTHING, FIGURES, Chars, as_set, script_of
-from .checks import accents, alignment, collisions, contours, coverage, interpolation, kerning
-from .consistency import letters
+from .checks import (
+    accents,
+    alignment,
+    boxes,
+    collisions,
+    contours,
+    coverage,
+    interpolation,
+    joining,
+    kerning,
+    spaces,
+)
+from .consistency import letters, relatives
 from .consistency.matching import ASPECTS
 from .findings import Deviation
 from .opentype.fontfile import Source
@@ -18,7 +29,10 @@ _LETTERS = collisions.LETTERS.at(0.045)
 """Serifs, and the hook of f, touch their neighbours in many released typefaces."""
 _LINE = 0.16
 """So far, as a share of the em, do the accents of capitals leave the line box in released typefaces."""
-_ON_ONE_AXIS = ("+−=×÷", "–—", "<>", "()", "[]", "{}", "«»", "‹›", "←→", "─━═")
+_ON_ONE_AXIS = (
+    *("+−=×÷", "–—", "<>", "≤≥", "()", "[]", "{}", "«»", "‹›", "‘’“”", "←→", "⇐⇒", "─━═"),
+    *("⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"),
+)
 
 
 def assert_sound(font: Source, text: Chars = EVERYTHING, **options: Unpack[Options]) -> None:
@@ -31,8 +45,10 @@ def assert_sound(font: Source, text: Chars = EVERYTHING, **options: Unpack[Optio
         drawn, words = "".join(instance.inked(selected)), words_of(instance, text, selected)
         if drawn:
             yield from _of_characters(instance, drawn)
+        yield from spaces.examine(instance, selected)
         yield from accents.examine(instance, words)
-        yield from collisions.examine(instance, words, letters=_LETTERS)
+        yield from collisions.examine(instance, words, letters=_LETTERS, kerned=collisions.KERNED_EITHER_WAY)
+        yield from joining.examine(instance, words)
         yield from _kerning(instance, words)
         # The axes belong to the face, and are followed once for all its named instances.
         if instance.axes and options.get("location") is None and instance.font.face not in interpolated:
@@ -55,6 +71,7 @@ def assert_sound(font: Source, text: Chars = EVERYTHING, **options: Unpack[Optio
 def _of_characters(instance: Instance, chars: str) -> Iterator[Deviation]:
     yield from contours.examine(instance, chars, only_visible=True)
     yield from _consistency(instance, chars)
+    yield from boxes.examine(instance, chars)
     # Other scripts, and stacks of accents, are often given more room than the line box by whoever sets them.
     simple = "".join(c for c in chars if c in EVERYTHING.chars or (script_of(c) == "Latin" and c < "ƀ"))
     yield from (each._replace(rule=each.rule.at(_LINE)) for each in alignment.overflow(instance, simple))
@@ -67,7 +84,6 @@ def _of_characters(instance: Instance, chars: str) -> Iterator[Deviation]:
             c for c in chars if unicodedata.east_asian_width(c) not in "WF" and not _is_complex(c)
         )
         yield from alignment.unequal_widths(instance, narrow)
-        yield from alignment.gaps_in_boxes(instance, chars)
     elif "tnum" in instance.feature_tags and not set(chars).isdisjoint(FIGURES):
         tabular = instance.at(instance.axes, instance.features | {"tnum": True})
         for each in alignment.unequal_widths(tabular, "".join(tabular.inked(FIGURES.chars))):
@@ -91,6 +107,10 @@ def _consistency(instance: Instance, chars: str) -> Iterator[Deviation]:
     ]
     if judged := "".join(char for char in known if has_models[letters.models_for(char)]):
         yield from letters.examine(instance, judged, "", dict.fromkeys(ASPECTS))
+    yield from relatives.examine(instance, "".join(char for char in chars if char not in judged))
+    yield from alignment.stray_bearings(
+        instance, "".join(c for c in chars if c not in judged or not c.isalnum())
+    )
 
 
 def _kerning(instance: Instance, words: list[str]) -> Iterator[Deviation]:

@@ -155,7 +155,7 @@ def test_old_style_figures_pass_and_one_out_of_line_is_named():
 def test_figures_and_symbols_that_are_far_off_the_letters_fail():
     assert blamed(glyphs.assert_height, seeded(seeds.taller(-0.2), FIGURES.chars), FIGURES) == set(FIGURES)
     assert blamed(glyphs.assert_height, seeded(seeds.taller(-0.06), "7"), FIGURES) == {"7"}
-    assert blamed(glyphs.assert_weight, seeded(seeds.heavier(0.3), FIGURES.chars), FIGURES) == set(FIGURES)
+    assert blamed(glyphs.assert_weight, seeded(seeds.heavier(0.25), FIGURES.chars), FIGURES) == set(FIGURES)
     assert blamed(glyphs.assert_weight, seeded(seeds.heavier(0.8), "("), SYMBOLS) == {"("}
 
 
@@ -205,7 +205,7 @@ def test_the_bar_over_a_serbian_te_is_no_part_of_its_height():
 
 def test_the_message_shows_a_rare_kind_of_fault_behind_many_of_a_common_one():
     def uneven(face, char):
-        defect = seeds.slanted(8) if char == "П" else seeds.taller(-0.04 - ord(char) % 16 / 200)
+        defect = seeds.slanted(4) if char == "П" else seeds.taller(-0.04 - ord(char) % 16 / 200)
         return defect(face, char)
 
     assert "too far to the right" in str(failure(glyphs.assert_consistent, seeded(uneven), CYRILLIC))

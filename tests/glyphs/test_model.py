@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from benchmarks import glyph_fit
+from benchmarks import glyph_fit, glyph_network
 from benchmarks import glyph_seeds as seeds
 from benchmarks.glyph_fonts import Sample
 from pytest_redfirst import glyphs
@@ -25,7 +25,7 @@ HEAVY = {
 
 
 @pytest.mark.parametrize("how", HEAVY)
-@pytest.mark.parametrize("char", "бдфщяДЮΠ")
+@pytest.mark.parametrize("char", "бдфщяДЮαηρΠ")
 def test_a_heavy_letter_is_named_however_it_was_made_heavy(how, char):
     assert blamed(glyphs.assert_weight, seeded(HEAVY[how], char)) == {char}
 
@@ -47,7 +47,7 @@ def test_a_short_greek_letter_is_named(char):
     [
         (seeds.shrunken_capital, "вкмнтия", "too"),
         (seeds.heavier(-0.2), "лцч", "too light"),
-        (seeds.heavier(0.2), "шщы", "too heavy"),
+        (seeds.heavier(0.15), "шщы", "too heavy"),
         (seeds.looser(0.045), "бвдлчья", "too loose"),
         (seeds.scaled(0.75, 1), "жшщыю", "too narrow|too light"),
         (seeds.taller(-0.03), "нкип", "too short"),
@@ -58,6 +58,14 @@ def test_letters_that_are_off_together_are_named_and_no_others(path, defect, cha
     assert re.search(words, str(failure(glyphs.assert_consistent, font, CYRILLIC)))
     assert len(chars) - 1 <= len(found := blamed(glyphs.assert_consistent, font, CYRILLIC))
     assert found <= set(chars)
+
+
+def test_letters_that_are_heavy_together_do_not_excuse_each_other():
+    assert blamed(glyphs.assert_weight, seeded(seeds.heavier(0.15), "шщы")) == set("шщы")
+
+
+def test_a_look_alike_that_was_drawn_anew_is_held_against_its_twin():
+    assert blamed(glyphs.assert_weight, seeded(seeds.heavier(0.2), "Н")) == {"Н"}
 
 
 def test_one_cause_is_one_line_with_one_target():
@@ -127,6 +135,24 @@ def test_an_accented_copy_shares_the_fault_of_its_base():
     assert blamed(glyphs.assert_height, seeded(seeds.taller(-0.1), "ий"), "й") == {"й"}
 
 
+@pytest.mark.parametrize("char", "йЙ")
+def test_a_letter_that_was_redrawn_under_its_accent_is_held_closely_to_its_base(char):
+    assert blamed(glyphs.assert_height, seeded(seeds.taller(-0.05), char), char) == {char}
+    assert blamed(glyphs.assert_weight, seeded(seeds.heavier(0.15), char), char) == {char}
+
+
+def test_a_monospaced_font_may_thin_its_wide_letters_as_far_as_it_thins_m():
+    wide, defect = "жшщыюЖШЩЫЮ", seeds.heavier(-0.25)
+    glyphs.assert_weight(seeded(defect, wide + "mwMW", MONO), CYRILLIC)
+    assert set("шщШЩ") <= blamed(glyphs.assert_weight, seeded(defect, wide, MONO), CYRILLIC)
+
+
+def test_a_stroke_that_leans_beside_an_upright_stem_is_not_the_slant_of_its_letter():
+    leaning = [(400, 0), (510, 500), (590, 500), (480, 0)]
+    glyphs.assert_slant(drawn({"ц": (700, [box(80, 100, 160, 480), leaning])}), "ц")
+    assert blamed(glyphs.assert_slant, drawn({"ц": (700, [leaning])}), "ц") == {"ц"}
+
+
 def test_an_accent_may_stand_beside_a_bulgarian_ascender():
     advance, contours = gate(740)
     letters = {"н": None, "п": None, "к": (advance, contours)}
@@ -156,6 +182,15 @@ def test_the_bowl_of_ef_may_stop_short_of_both_lines_alike():
 
     glyphs.assert_height(font(50, 450), "ф")
     assert blamed(glyphs.assert_height, font(0, 450), "ф") == {"ф"}
+
+
+def test_the_stem_of_capital_ef_may_pass_both_lines_and_end_in_serifs():
+    def font(bottom, top):
+        stem = [box(310, bottom, 390, top), box(220, bottom, 480, bottom + 60), box(220, top - 60, 390, top)]
+        return drawn({"O": gate(700), "Ф": (700, [*stem, box(50, 110, 650, 590)])})
+
+    glyphs.assert_height(font(-70, 795), "Ф")
+    assert blamed(glyphs.assert_height, font(-70, 660), "Ф") == {"Ф"}
 
 
 def test_a_block_of_ink_that_is_wider_than_long_has_no_slant_to_judge():
@@ -198,6 +233,7 @@ def test_the_model_is_small():
 
 def test_a_fit_can_be_saved_and_then_tells_a_short_letter(tmp_path, monkeypatch):
     monkeypatch.setattr(glyph_fit, "_LETTERS", "nxuohHEOнпцш")
+    monkeypatch.setattr(glyph_network, "_STEPS", 100)
     examples = [next(glyph_fit.examples_of(Sample(path, "", "text"))) for path in (SANS, SERIF, MONO, ITALIC)]
     fitting = glyph_fit.Fitting([e._replace(family=str(n)) for n, e in enumerate(examples * 4)], 5, folds=2)
     monkeypatch.setattr(fitted, "FILE", tmp_path / "model.npz")

@@ -20,6 +20,7 @@ from ..opentype.glyph import Glyph, shear
 from ..opentype.instance import Instance
 from ..opentype.words import Shaped, select_text, shaped, words_of
 from ..verdict import Options, check, tolerating
+from .marks import examine as examine_marks
 
 
 def _sideways(name: str, limit: float) -> Rule:
@@ -29,7 +30,12 @@ def _sideways(name: str, limit: float) -> Rule:
 
 _ACROSS, _OFF = _sideways("accent off centre", 0.13), _sideways("mark off its letter", 0.15)
 _OVERLAP = Rule("accent sunk into its letter", "% em", over=(0.04, "too deep in the letter"))
-_GAP = Rule("accent away from its letter", "% em", over=(0.22, "away from the letter"))
+_GAP = Rule(
+    "accent away from its letter",
+    "% em",
+    over=(0.22, "away from the letter"),
+    explains=("level of an accent",),
+)
 _FAR = Rule("mark away from its letter", "% em", over=(0.45, _GAP.over[1]), cause=_GAP.name)
 _LEVEL = Rule(
     "height of an accent beside its letter", "% em", over=(0.15, "too high"), under=(0.22, "too low")
@@ -137,6 +143,12 @@ def _placement(instance: Instance, cluster: str) -> Iterator[Deviation]:
             ]
             if on_side := on_side or rest * (len(sides) == 1):
                 yield from _deviations(instance, cluster, base, on_side, above=side == _ABOVE)
+        # A horn, or a ring that merges with its letter, has no shape of its own.
+        top = max(contour.bounds.top for contour in base)
+        clear = top - 0.02 * instance.em
+        above = [c for c in rest if c.bounds.bottom > (clear if _HORN in marks else middle)]
+        if above and all(contour.bounds.bottom > clear for contour in above):
+            yield from examine_marks(instance, cluster, above, top)
 
 
 def _attached_below(
@@ -211,11 +223,16 @@ def _deviations(
     if _HORN in letter and (bare := instance.inked(letter[0]).get(letter[0])):
         # The mark belongs over the letter, and not over its horn.
         base, box = bare.contours, bare.bounds
+        mark = enclosing([c.bounds for c in marks if not above or c.bounds.bottom > 0.95 * box.top] or [mark])
     heights = np.linspace(box.bottom, box.top, 21)[1::2]
     left, right = scan([base], [(box.bottom, box.top)], len(heights)).silhouettes()[0] - heights * slope
-    centres = ((left + right) / 2)[np.isfinite(left)].tolist()
+    if not (centres := ((left + right) / 2)[np.isfinite(left)].tolist()):
+        return  # The letter's contours have no area.
     # Over the middle of the letter, or over the part that is nearest to it: the stem of h or L.
     anchors = [(np.nanmin(left) + np.nanmax(right)) / 2, *(centres[-2:] if above else centres[:2])]
+    if not above and box.bottom < -0.1 * instance.em:
+        # The dot of ỵ stands beside the descender.
+        anchors += [np.nanmin(left), np.nanmax(right)]
     centre = mark.centre[0] - mark.centre[1] * slope
     across = centre - min(max(centre, min(anchors)), max(anchors))
     detail = should_be("centre of the mark", mark.centre[0], mark.centre[0] - across)

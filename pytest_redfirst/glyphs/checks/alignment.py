@@ -8,10 +8,11 @@ from statistics import median, median_low
 from typing import Literal, Unpack
 
 from ...errors import CannotMeasure
-from ..charsets import EVERYTHING, Chars, as_set, spelt
+from ..charsets import EVERYTHING, Chars, as_set, script_of, spelt
 from ..findings import Deviation, Rule, should_be
 from ..geometry.outlines import Bounds
 from ..opentype.fontfile import Source
+from ..opentype.glyph import shear
 from ..opentype.instance import Instance
 from ..verdict import Options, check, tolerating
 
@@ -20,7 +21,7 @@ _ADVANCE = Rule(
 )
 _ABOVE = Rule("ink above the line box", "% em", over=(0.02, "above the line box"))
 _BELOW = Rule("ink below the line box", "% em", over=(0.02, "below the line box"))
-_OPEN = Rule("gap in box drawing", "% em", over=(0.03, "short of the cell"))
+_BEARING = Rule("stray bearing", "% em", under=(0.3, "too tight"), over=(0.35, "too loose"), cause="spacing")
 _EDGES: dict[str, tuple[Callable[[Bounds], float], float]] = {
     "centre": (lambda bounds: bounds.centre[1], 0.02),
     "top": (lambda bounds: bounds.top, 0.025),
@@ -101,22 +102,27 @@ def misalignment(instance: Instance, chars: str, edge: str, like: str = "") -> I
     return _against(instance, rule, edge, own, models if like else None, median)
 
 
-def gaps_in_boxes(instance: Instance, chars: str) -> Iterator[Deviation]:
-    """Box-drawing lines must reach the edges of the cell that their names say, or they do not join."""
-    boxes = instance.line_box, instance.hhea_box
-    ascent = max(each.ascent + each.gap / 2 for each in boxes)
-    descent = min(each.descent - each.gap / 2 for each in boxes)
-    for char, glyph in instance.inked("".join(c for c in chars if "─" <= c <= "╿")).items():
-        words, box = unicodedata.name(char).split(), glyph.bounds
-        for edge, names, found, target, outward in (
-            ("top", {"UP", "VERTICAL", "DIAGONAL"}, box.top, ascent, 1),
-            ("bottom", {"DOWN", "VERTICAL", "DIAGONAL"}, box.bottom, descent, -1),
-            ("left edge", {"LEFT", "HORIZONTAL", "DIAGONAL"}, box.left, 0, -1),
-            ("right edge", {"RIGHT", "HORIZONTAL", "DIAGONAL"}, box.right, glyph.advance, 1),
-        ):
-            if names.intersection(words) and "DASH" not in words:
-                short = max(outward * (target - found), 0) / instance.em
-                yield Deviation(_OPEN, short, char, should_be(edge, found, target))
+def stray_bearings(instance: Instance, chars: str) -> Iterator[Deviation]:
+    """Whatever a character is, its ink lies about within its advance and is not pushed to one side."""
+    for char, glyph in instance.inked(chars).items():
+        category, box = unicodedata.category(char), glyph.bounds
+        # Marks, ties, fraction slashes and the vowel of จำ reach over their neighbours.
+        if category[0] in "MC" or category in ("Sk", "Lm", "Pc") or char in "⁄∕ำຳ":
+            continue
+        if script_of(char) in ("Arabic", "Syriac"):
+            continue  # Their tails sweep under the next letter.
+        # Wide punctuation, corners and pieces of drawings keep to one side of their square.
+        if unicodedata.east_asian_width(char) in "WFH" or glyph.advance == instance.em or "⌜" <= char <= "◿":
+            continue
+        lean = shear(instance.slant) * (box.centre[1] - instance.em / 4)
+        sides = {"left": box.left - lean, "right": glyph.advance - box.right + lean}
+        (tight, least), (loose, most) = sorted(sides.items(), key=lambda side: side[1])
+        usual = min(max(least, 0), 0.1 * instance.em)
+        yield Deviation(_BEARING, min(least, 0) / instance.em, char, should_be(f"{tight} bearing", least, 0))
+        if most > usual and not instance.cell:
+            yield Deviation(
+                _BEARING, (most - usual) / instance.em, char, should_be(f"{loose} bearing", most, usual)
+            )
 
 
 def _advances(instance: Instance, chars: str) -> dict[str, float]:

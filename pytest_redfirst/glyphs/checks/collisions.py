@@ -3,6 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import Unpack
 
@@ -25,6 +26,9 @@ _GRAZE = 0.004
 _MARKS = Rule("overlap of marks", "% em", over=(_GRAZE, "too close"))
 LETTERS = Rule("overlap of letters", "% em", over=(_GRAZE, "too close"))
 _OVERKERNED = Rule("white lost to kerning", "%", over=(0.2, "tighter than the tightest plain pair"))
+KERNED_EITHER_WAY = replace(
+    _OVERKERNED, name="white lost or gained by kerning", under=(0.4, "looser than the loosest plain pair")
+)
 _ATTACHED = {0, 1, 7, 9, 200, 202, 214, 216}
 """The combining classes of marks that may join their letter: Indic signs, overlays, cedillas and horns."""
 _SEPARATE_SCRIPTS = {"", "Latin", "Cyrillic", "Greek", "Armenian", "Georgian", "Hebrew", "Thai", "Lao"}
@@ -58,7 +62,11 @@ def assert_no_collisions(
 
 
 def examine(
-    instance: Instance, words: list[str], at_least: float = 0, letters: Rule = LETTERS
+    instance: Instance,
+    words: list[str],
+    at_least: float = 0,
+    letters: Rule = LETTERS,
+    kerned: Rule = _OVERKERNED,
 ) -> Iterator[Deviation]:
     words = [word for word in words if len(word) > 1]
     seen: set[object] = set()
@@ -72,7 +80,7 @@ def examine(
                     seen.add(key)
                     yield _closeness(rule, first, second, at_least, instance.em)
     if not is_joined:
-        yield from _overkerned(instance, words)
+        yield from _overkerned(instance, words, kerned)
 
 
 def _is_joined_up(instance: Instance) -> bool:
@@ -115,7 +123,7 @@ def _closeness(rule: Rule, first: Shaped, second: Shaped, at_least: float, em: i
     )
     found = -math.sqrt(shared_area(first.contours, second.contours)) if apart < 0 else 0
     if not found:
-        found = gap(first.contours, second.contours) if apart < least else apart
+        found = gap(first.contours, second.contours) if least > max(apart, 0) else max(apart, 0)
     what = f"they overlap by about {-found:.0f} units" if found < 0 else f"gap {found:.0f}"
     if rule is _MARKS:
         what = what.replace("they overlap", f"a mark overlaps {'another' if first.is_mark else 'its letter'}")
@@ -124,13 +132,13 @@ def _closeness(rule: Rule, first: Shaped, second: Shaped, at_least: float, em: i
     return Deviation(rule.at(0) if least else rule, amount, with_composed(subject), detail, subject)
 
 
-def _overkerned(instance: Instance, words: list[str]) -> Iterator[Deviation]:
-    """Kerning is there to close holes. It has gone wrong if it leaves less white than any plain pair has."""
+def _overkerned(instance: Instance, words: list[str], rule: Rule) -> Iterator[Deviation]:
+    """Kerning evens out the white. It has gone wrong if it leaves less than any plain pair has, or more."""
     kerned = {
         pair: by
         for word in words
         for pair, by in kerning(instance, word).items()
-        if by < -0.015 * instance.em
+        if abs(by) > 0.015 * instance.em
     }
     for plain, is_case, line in (
         ("no", str.islower, instance.x_height),
@@ -144,14 +152,17 @@ def _overkerned(instance: Instance, words: list[str]) -> Iterator[Deviation]:
             continue
         shapes = [glyph.contours for glyph in glyphs.values()]
         sides = dict(zip(glyphs, scan(shapes, [(0, line)] * len(shapes), _ROWS).silhouettes(), strict=True))
-        usual = min(_white(sides[c], sides[c], glyphs[c].advance, instance.em) for c in plain)
+        usual, most = sorted(_white(sides[c], sides[c], glyphs[c].advance, instance.em) for c in plain)
         for pair in (pair for pair in pairs if glyphs.keys() >= set(pair) and usual > 0):
-            white = _white(
-                sides[pair[0]], sides[pair[1]], glyphs[pair[0]].advance + kerned[pair], instance.em
+            first, second, by = glyphs[pair[0]], glyphs[pair[1]], kerned[pair]
+            white = _white(sides[pair[0]], sides[pair[1]], first.advance + by, instance.em)
+            # Letters are also kerned apart to keep an accent, a hook or a tail clear of the neighbour.
+            clear = first.advance - first.bounds.right + second.bounds.left + by
+            lost = max(min(usual - white, -by), 0) - max(min(white - most, by, clear), 0)
+            detail = should_be("kerning", by, by + lost)
+            yield Deviation(
+                rule, lost / usual if lost > 0 or rule is not _OVERKERNED else 0, pair, detail, pair
             )
-            lost = min(usual - white, -kerned[pair])
-            detail = should_be("kerning", kerned[pair], kerned[pair] + lost)
-            yield Deviation(_OVERKERNED, max(lost / usual, 0), pair, detail, pair)
 
 
 def _white(first: Floats, second: Floats, advance: float, em: int) -> float:

@@ -19,15 +19,25 @@ from ..findings import Deviation, Rule, should_be
 from ..geometry.outlines import Bools, Floats
 from ..opentype.instance import Instance
 from .identity import Shapes
-from .limits import QUALITIES, TOGETHER, Evidence, Limits, Quality, by_quality, evidence, on_its_side
+from .limits import (
+    ALONE,
+    FLOORS,
+    QUALITIES,
+    Evidence,
+    Limits,
+    Quality,
+    by_quality,
+    evidence,
+    leniency,
+    on_its_side,
+)
 from .measures import IS_RATIO, NAMES, SLANT, TOP, Measures, measures_of
-from .model import BASIC, SETS, Model, set_error, set_of
+from .model import BASIC, SETS, Model, roles_of, set_error, set_of
 
 FILE = Path(__file__).with_name("model.npz")
 _IS_RATIO = IS_RATIO[[quality.columns[0] for quality in QUALITIES]]
-_IS_JUDGED_ALONE = np.array([quality.alone[0] > 0 for quality in QUALITIES])
 _MEASURES_OF = np.array(
-    [[column in quality.columns for column in range(len(NAMES))] for quality in QUALITIES]
+    [[column in quality.columns for column in range(len(NAMES))] for quality in QUALITIES[:ALONE]]
 )
 _FACTORS = np.array([100 if quality.unit == "°" else 1 for quality in QUALITIES])
 _SYMPTOMS = {
@@ -94,36 +104,37 @@ class Comparison:
     """
 
     def __init__(self, font: Measures, fitted: Fitted) -> None:
-        self._font, self._fitted = font, fitted.limits
-        faulty = np.zeros((len(font.chars), len(QUALITIES)), bool)
+        self._font, self._fitted, self._roles = font, fitted.limits, roles_of(font.chars)
+        faulty = np.zeros((len(font.chars), ALONE), bool)
         # Letters that are off together partly excuse each other. So those that are found are set aside, and
         # the rest are judged again. This names more letters, but never fails a font that would have passed.
         for _ in range(3):
             self._errors = fitted.model.errors(font, faulty @ _MEASURES_OF)
             self._shared = by_quality(self._errors.of_set)
-            self._found = self._without_the_innocent(evidence(font, self._errors, faulty))
-            self._limits, self._is_together = fitted.limits.of_letters(self._found)
-            found = (np.abs(self._found.errors) > self._limits) & _IS_JUDGED_ALONE
+            self._found = self._without_the_innocent(evidence(font, self._errors))
+            self._limits = fitted.limits.of_letters(self._found)
+            found = np.abs(self._found.errors) > self._limits
             if not (found & ~faulty).any():
                 break
             faulty |= found
+        self._leniency = leniency(font, self._errors)
 
     def _without_the_innocent(self, found: Evidence) -> Evidence:
         """A letter that is right stands out from a set that is wrong. That is no fault of the letter."""
-        is_wrong = np.abs(self._shared) > on_its_side(self._fitted.of_sets[found.roles.sets], self._shared)
-        whole = found.errors + self._shared * is_wrong
+        is_wrong = np.abs(self._shared) > on_its_side(self._fitted.of_sets[self._roles.sets], self._shared)
+        whole = found.errors + (self._shared * is_wrong)[:, :ALONE]
         return found._replace(errors=found.errors.clip(np.minimum(whole, 0), np.maximum(whole, 0)))
 
     def examine(self, chars: str, tolerances: Tolerances) -> Iterator[Deviation]:
         """The deviations of these characters, in the aspects that `tolerances` names."""
-        asked, sets = np.array([char in chars for char in self._font.chars]), self._found.roles.sets
+        asked, sets = np.array([char in chars for char in self._font.chars]), self._roles.sets
         for index in sorted(set(sets[asked].tolist()) - {-1}):
             yield from self._of_the_set(index, asked & (sets == index), tolerances)
         yield from self._of_letters(asked, tolerances)
 
     def _of_the_set(self, which: int, members: Bools, tolerances: Tolerances) -> Iterator[Deviation]:
         """The error that the set shares, as far as the letters that were asked for have it too."""
-        voters = members & self._found.roles.has_vote
+        voters = members & self._roles.has_vote
         voters = voters if voters.any() else members
         theirs = by_quality(set_error(self._errors.from_latin[voters], self._errors.spreads[voters])[None])[0]
         shared, name = self._shared[members.argmax()], SETS[which]
@@ -133,7 +144,7 @@ class Comparison:
         for index, (quality, error) in enumerate(zip(QUALITIES, errors.tolist(), strict=True)):
             if quality.aspect in tolerances and quality.in_a_set[0] and not math.isnan(error):
                 rule = _rule(index, f"{kind} {quality.name}", *limits[index])
-                slack = (rule.over if error > 0 else rule.under)[0] * (self._found.leniency[which, index] - 1)
+                slack = (rule.over if error > 0 else rule.under)[0] * (self._leniency[which, index] - 1)
                 amount = math.copysign(max(sizes[index] - slack, 0), error)
                 subject = name[0].upper() + name[1:]
                 found = Deviation(rule.at(tolerances[quality.aspect]), amount, "", "", subject, slack, True)
@@ -156,19 +167,18 @@ class Comparison:
 
     def _of_letters(self, asked: Bools, tolerances: Tolerances) -> Iterator[Deviation]:
         """Those past their limit and, for the measurements, the largest and the nearest to its limit."""
-        own, shares = self._found.errors, np.where(self._is_together, TOGETHER, 1)
+        own = self._found.errors
         signs = np.where(own > 0, 1, -1)
-        floors = np.abs(_shown(signs * shares * on_its_side(self._fitted.floors, own)))
+        floors = np.abs(_shown(signs * on_its_side(FLOORS, own)))
         slacks = np.abs(_shown(signs * self._limits)) - floors
         amounts = np.where(asked[:, None] & np.isfinite(own), (np.abs(_shown(own)) - slacks).clip(0), -1)
-        for index, quality in enumerate(QUALITIES):
-            if quality.aspect not in tolerances or not quality.alone[0] or amounts[:, index].max() < 0:
+        for index, quality in enumerate(QUALITIES[:ALONE]):
+            if quality.aspect not in tolerances or amounts[:, index].max() < 0:
                 continue
             sizes, tolerance = amounts[:, index], tolerances[quality.aspect]
             past = np.flatnonzero(sizes > (floors[:, index] if tolerance is None else tolerance)).tolist()
             for row in dict.fromkeys([*past, int(sizes.argmax()), int((sizes / floors[:, index]).argmax())]):
-                name = quality.name + (" of several letters" if shares[row, index] < 1 else " of one letter")
-                rule = _rule(index, name, *(self._fitted.floors[index] * shares[row, index]).tolist())
+                rule = _rule(index, f"{quality.name} of one letter", *FLOORS[index].tolist())
                 detail = self._own_target(row, index) if row in past else ""
                 amount, char = signs[row, index] * sizes[row], self._font.chars[row]
                 yield Deviation(rule.at(tolerance), amount, char, detail, slack=slacks[row, index])
@@ -176,7 +186,7 @@ class Comparison:
     def _own_target(self, row: int, index: int) -> str:
         """If the whole set is off too, the letter's one target lies beyond both errors."""
         error, shared = self._found.errors[row, index], self._shared[row, index]
-        if abs(shared) > self._fitted.of_sets[self._found.roles.sets[row], index, int(shared > 0)]:
+        if abs(shared) > self._fitted.of_sets[self._roles.sets[row], index, int(shared > 0)]:
             return self._target(
                 row, QUALITIES[index], self._errors.own[row] + self._errors.of_set[row], error + shared
             )
@@ -187,7 +197,10 @@ class Comparison:
         misses = {
             column: abs(errors[column] - error) for column in quality.columns if np.isfinite(errors[column])
         }
-        column = min(misses or quality.columns, key=lambda each: max(misses.get(each, 0), abs(error) / 4))
+        showing = [column for column in misses if errors[column] * error > error**2 / 2]
+        column = min(
+            showing or misses or quality.columns, key=lambda each: max(misses.get(each, 0), abs(error) / 4)
+        )
         font, char, error = self._font, self._font.chars[row], np.nan_to_num(errors[column])
         found = np.nan_to_num(font.units[row, column])
         target = found / math.exp(error) if IS_RATIO[column] else found - error * font.scale[column]
@@ -196,18 +209,19 @@ class Comparison:
         models = ("xno" if column == TOP else "nxo") if char.islower() else "HO"
         sizes = {c: font.units[font.chars.index(c), column] for c in models if c in font.chars and c != char}
         model = next((c for c, size in sizes.items() if abs(size - target) < 0.5), "")
-        return should_be(
-            "top of the bowl" if (char, column) == ("ф", TOP) else NAMES[column], found, target, model
-        )
+        return should_be(NAMES[column], found, target, model)
 
 
 def _shown(errors: Floats) -> Floats:
     """From the model's units to shares or degrees. Qualities are the last axis."""
-    return np.where(_IS_RATIO, np.expm1(errors), errors * _FACTORS)
+    count = errors.shape[-1]
+    return np.where(_IS_RATIO[:count], np.expm1(errors), errors * _FACTORS[:count])
 
 
 @cache
 def _rule(index: int, name: str, under: float, over: float) -> Rule:
-    quality, (low, high) = QUALITIES[index], _shown(np.array([[-under], [over]]))[:, index].tolist()
+    quality, sides = QUALITIES[index], np.repeat([[-under], [over]], len(QUALITIES), axis=1)
+    low, high = _shown(sides)[:, index].tolist()
     explains = _SYMPTOMS.get(quality.name, ()) if "letter" in name else ()
-    return Rule(name, quality.unit, (high, quality.over), (-low, quality.under), quality.name, explains)
+    cause = quality.name.removeprefix("bowl ")
+    return Rule(name, quality.unit, (high, quality.over), (-low, quality.under), cause, explains)

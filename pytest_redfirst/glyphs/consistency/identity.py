@@ -78,6 +78,11 @@ class Shapes:
         return self.owners[is_common], -2 * prototypes.T, (prototypes**2).sum(axis=1)
 
     @cached_property
+    def _undoing(self) -> NDArray[np.float32]:
+        """The projection after undoing each mistake, side by side."""
+        return np.hstack([self.projection[order.argsort()] for order in _UNDOING]).astype(np.float32)
+
+    @cached_property
     def _is_excused(self) -> NDArray[np.bool_]:
         return self.alike.astype(bool)[:, self._rivals[0]]
 
@@ -100,11 +105,13 @@ class Shapes:
         An explanation is the index of another letter or, counted on from the last letter, of a mistake.
         """
         rows, each = np.array([self.rows[char] for char in chars]), np.arange(len(chars))
-        points = rasters.reshape(len(chars), -1)[:, _UNDOING] @ self.projection
+        points = (rasters.reshape(len(chars), -1).astype(np.float32) @ self._undoing).reshape(
+            len(chars), len(_MISTAKES), -1
+        )
         own, lengths = self.prototypes[self._by_letter[rows]], (points**2).sum(axis=2)
         undone = lengths + ((own**2).sum(axis=2)[:, None] - 2 * points @ own.swapaxes(1, 2)).min(axis=2)
         owners, factors, squares = self._rivals
-        others = points[:, 0].astype(np.float32) @ factors + squares
+        others = points[:, 0] @ factors + squares
         others[self._is_excused[rows]] = np.inf
         undone[:, 1:][self._is_harmless[rows]] = np.inf
         rival, mistake = others.argmin(axis=1), undone[:, 1:].argmin(axis=1) + 1

@@ -8,7 +8,7 @@ from ..findings import Deviation
 from ..geometry.outlines import enclosing
 from ..opentype.glyph import Glyph
 from ..opentype.instance import Instance
-from . import parts, ranges
+from . import parts, ranges, relatives
 from .fitted import Tolerances, comparison_of, context_of, stored
 
 SCRIPTS = ("Latin", "Cyrillic", "Greek", "")
@@ -28,7 +28,8 @@ def examine(instance: Instance, chars: str, like: str, tolerances: Tolerances) -
         fitted, found = _against_the_font(instance, chars, tolerances)
         yield from fitted
     if "structure" in tolerances:
-        found += [ranges.Found("structure", deviation) for deviation in parts.examine(instance, chars)]
+        built = [*parts.examine(instance, chars), *relatives.examine(instance, chars)]
+        found += [ranges.Found("structure", deviation) for deviation in built]
     for aspect, deviation in found:
         if aspect in tolerances:
             limit = tolerances[aspect]
@@ -113,4 +114,6 @@ def _shows_its_base(glyph: Glyph) -> bool:
 def _is_copy(instance: Instance, glyph: Glyph) -> bool:
     """Whether the glyph is its Latin homoglyph's own drawing, which leaves nothing to find fault with."""
     latin = HOMOGLYPHS.get(glyph.char, "")
-    return any(each.drawing == glyph.drawing for each in instance.with_strokes(latin).values())
+    return bool(latin) and any(
+        each.drawing == glyph.drawing for each in instance.with_strokes(latin).values()
+    )

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..charsets import CYRILLIC, GREEK, LATIN
 from ..geometry.outlines import Floats
 from ..geometry.scanlines import scan
 from ..geometry.strokes import ROWS
@@ -15,10 +16,12 @@ from ..opentype.glyph import UPRIGHT, Glyph, upright_sides
 from ..opentype.instance import Instance
 
 NAMES = (
-    *("top", "stem", "thickest stroke", "main stroke", "mean stroke", "bar", "width", "curve depth"),
-    *("bottom", "left margin", "right margin", "mean margin", "serif length", "slant"),
+    *("top", "middle of the bowl", "stem", "thickest stroke", "main stroke", "mean stroke", "bar", "width"),
+    *("curve depth", "bottom", "left margin", "right margin", "mean margin", "serif length", "slant"),
 )
-TOP, STEM, THICKEST, MAIN, MEAN, BAR, WIDTH, CURVE, BOTTOM, LEFT, RIGHT, MARGIN, SERIF, SLANT = range(14)
+TOP, BOWL, STEM, THICKEST, MAIN, MEAN, BAR, WIDTH, CURVE, BOTTOM, LEFT, RIGHT, MARGIN, SERIF, SLANT = range(
+    15
+)
 IS_RATIO = np.arange(len(NAMES)) < BOTTOM
 """These measures are compared by their ratio, and the others by their difference."""
 
@@ -26,6 +29,9 @@ _DEPTH = 0.04
 """A margin is the mean white beside a letter, counted no deeper into it than this share of the em."""
 _STEM_AT_THE_LEFT = frozenset("BDEFHLPRhkmnrБГИПЦШЩЫЬЮинпыьюΓΠ")
 _ROUND_SIDE = dict.fromkeys("CGOceoЄє", 0) | dict.fromkeys("DЭЮэюΘ", 1)
+_CURSIVE = frozenset(filter(str.islower, LATIN.basic + CYRILLIC.basic + GREEK.basic))
+_ON_A_LINE = "фφ" + "bdo"
+"""Letters with a bowl that keeps to a line while their top ends anywhere, and Latin ones to compare with."""
 _BARRED = frozenset("EFHLTeftzБГПЦШЩгнптцшщΓΠΞ")
 
 
@@ -65,8 +71,14 @@ def measures_of(instance: Instance, chars: str, *, any_letter: bool = False) -> 
     strokes = [_strokes(glyph, slant, any_letter) for glyph in glyphs]
     units[:, [TOP, BOTTOM, STEM, THICKEST, MAIN, MEAN, BAR, SLANT]] = [numbers for numbers, _ in strokes]
     units[:, [WIDTH, LEFT, RIGHT, MARGIN, SERIF, CURVE]] = _sides(instance, glyphs).T
-    if "ф" in by_char:
-        units[list(by_char).index("ф"), TOP] = _top_of_the_bowl(by_char["ф"], instance.x_height)
+    if bowled := [index for index, char in enumerate(by_char) if char in _ON_A_LINE]:
+        units[bowled, BOWL] = _middles_of_bowls(instance, [glyphs[index] for index in bowled])
+    # The serifs of a capital are too near its bowl to be told from it, but its stem passes both lines alike.
+    whole = [index for index, char in enumerate(by_char) if char in "ФΦO"]
+    units[whole, BOWL] = (units[whole, TOP] + units[whole, BOTTOM]) / 2
+    if "ф" in by_char and not any_letter:
+        # Its stem may end at the x-height, at the ascender or anywhere between.
+        units[list(by_char).index("ф"), TOP] = np.nan
     units[IS_RATIO & ~(units > 0)] = np.nan
     traits = np.array([traits for _, traits in strokes], np.float64)
     forms = _forms(instance, glyphs)
@@ -76,9 +88,11 @@ def measures_of(instance: Instance, chars: str, *, any_letter: bool = False) -> 
 def _strokes(glyph: Glyph, slant: float, any_letter: bool) -> tuple[tuple[float, ...], tuple[float, ...]]:
     kinds, found, box = glyph.thicknesses(slant), glyph.analysis, glyph.body_bounds
     stem, bowl, diagonal = kinds.get("stem", 0), found.bowl, kinds.get("diagonal", 0)
-    angle = glyph.slant if any_letter or glyph.base in UPRIGHT else None
+    angle = glyph.slant if any_letter else _slant_of(glyph, slant) if glyph.base in UPRIGHT else None
+    # Ξ has only bars, so whatever stands upright in it is a serif.
+    usual = (0, 0) if glyph.base == "Ξ" else (found.main_stroke, found.mean_stroke)
     numbers = (
-        *(box.top, box.bottom, stem, max(stem, bowl, diagonal), found.main_stroke, found.mean_stroke),
+        *(box.top, box.bottom, stem, max(stem, bowl, diagonal), *usual),
         ((any_letter or glyph.base in _BARRED) and glyph.bar) or 0,
         np.nan if angle is None else angle,
     )
@@ -88,13 +102,29 @@ def _strokes(glyph: Glyph, slant: float, any_letter: bool) -> tuple[tuple[float,
     return numbers, (glyph.has_level_top, *parts, depth)
 
 
-def _top_of_the_bowl(glyph: Glyph, x_height: float | None) -> float:
-    """The stem of ф ends anywhere. Its bowl keeps to the x-height, or stops short of both lines alike."""
-    box, line = glyph.body_bounds, x_height or glyph.body_bounds.top
-    runs = scan([glyph.body], [(box.left, box.right)], 40, upright=True)
+def _slant_of(glyph: Glyph, slant: float) -> float | None:
+    """The longest straight stroke may be a tail or the side of a bowl, and then another leans otherwise."""
+    if (angle := glyph.slant) is None:
+        return None
+    strokes = glyph.analysis.straights
+    long = [
+        s.angle for s in strokes if abs(s.angle - angle) < 20 and s.length > 0.45 * strokes[0].length
+    ] or [angle]
+    return min(max(slant, min(long)), max(long)) if max(long) - min(long) > 4 else angle
+
+
+def _middles_of_bowls(instance: Instance, glyphs: Sequence[Glyph]) -> Floats:
+    """A bowl may stop short of its two lines or overshoot them, but it does so at both alike."""
+    boxes, columns = [glyph.body_bounds for glyph in glyphs], 24
+    runs = scan([glyph.body for glyph in glyphs], [(b.left, b.right) for b in boxes], columns, upright=True)
+    lines = [instance.x_height or glyph.bounds.top for glyph in glyphs]
+    owner = runs.line // columns
+    line = np.array(lines)[owner]
     on_the_bowl = (np.abs(runs.ends - line / 2) < 0.62 * line) & (np.abs(runs.slopes) < 0.3)
-    bottoms, tops = (runs.ends[end, on_the_bowl[end]].tolist() for end in (0, 1))
-    return float(max(tops, default=box.top) + min(max(min(bottoms, default=0), 0), 0.12 * line))
+    bottoms, tops = np.full((2, len(glyphs)), np.nan)
+    np.fmin.at(bottoms, owner[on_the_bowl[0]], runs.ends[0, on_the_bowl[0]])
+    np.fmax.at(tops, owner[on_the_bowl[1]], runs.ends[1, on_the_bowl[1]])
+    return np.where(tops - bottoms > 0.5 * np.array(lines), (bottoms + tops) / 2, np.nan)
 
 
 def _sides(instance: Instance, glyphs: Sequence[Glyph]) -> Floats:
@@ -120,7 +150,7 @@ def _sides(instance: Instance, glyphs: Sequence[Glyph]) -> Floats:
 
 
 def _forms(instance: Instance, glyphs: Sequence[Glyph]) -> list[str]:
-    """Bulgarian ж and cursive д have an ascender, and old-style figures are a set of their own."""
+    """Bulgarian ж has an ascender, italic letters are built anew, and old-style figures are another set."""
     x_height = instance.x_height or instance.em
     ascender = instance.line("hlbdk") or instance.cap_height or 1.4 * x_height
     rising = max(1.12 * x_height, x_height + 0.4 * (ascender - x_height))
@@ -129,6 +159,7 @@ def _forms(instance: Instance, glyphs: Sequence[Glyph]) -> list[str]:
     return [
         glyph.char
         + " rising" * (glyph.char.islower() and glyph.char != "ф" and glyph.body_bounds.top > rising)
+        + " italic" * (instance.is_italic and glyph.char in _CURSIVE)
         + " old-style" * (old_style and glyph.char.isdigit())
         for glyph in glyphs
     ]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..charsets import CYRILLIC, FIGURES, GREEK, HOMOGLYPHS, kind_of, script_of
 from ..geometry.outlines import Bools, Floats, Ints
-from .measures import BAR, MAIN, MARGIN, NAMES, SERIF, TOP, WIDTH, Measures
+from .measures import BAR, BOWL, MAIN, MARGIN, NAMES, SERIF, TOP, WIDTH, Measures
 
 REFERENCES = (
     *("vwxyz", "mnr", "bdhkl", "ceos", "gpqy", "EFHILT", "BDPR", "CGOQS", "AKMVXY"),
@@ -20,11 +20,10 @@ REFERENCES = (
 """Latin letters that are built alike. Their medians describe a font, so one faulty letter changes little."""
 BASIC = frozenset(CYRILLIC.basic + GREEK.basic + FIGURES.basic)
 SETS = ("Cyrillic lower case", "Cyrillic capitals", "Greek lower case", "Greek capitals", "figures")
-_PULL = 3.2
-"""How many spreads of its own error a letter passes on to its peers."""
-_VOTE_FLOOR = np.array([0.004, *[0.015] * 5, 0.02, 0.05, *[0.003] * 5, 0.002])
+LATIN_GUIDES, OWN_GUIDES = 3, 4
+_VOTE_FLOOR = np.array([0.004, 0.004, *[0.015] * 5, 0.02, 0.05, *[0.003] * 5, 0.002])
 """For each measure, what is added to a letter's spread before that sets the weight of its vote."""
-_SNAP = np.array([0.004, *[0.012] * 7, *[0.002] * 6])
+_SNAP = np.array([0.004, 0.004, *[0.012] * 7, *[0.002] * 6])
 
 
 @cache
@@ -93,27 +92,28 @@ class Errors(NamedTuple):
     """The model's row for each glyph."""
     style: Floats
     spreads: Floats
-    predicted: Floats
-    """How far the first regression moved each measure from its anchor."""
+    tails: Floats
     from_latin: Floats
     """Going by the Latin alone."""
     of_set: Floats
     """The part of that which the glyph's whole set shares."""
+    by_guides: Floats
+    """Going by each of the glyph's guides, the Latin ones first, with the error of the set left out."""
     own: Floats
-    """What is left when its set and its peers have been allowed for."""
+    """The median of those and of the regression's error, likewise."""
 
 
 @dataclass(frozen=True)
 class Model:
-    """Two linear regressions for each measure of each form of a letter.
+    """A linear regression and a few guides for each measure of each form of a letter.
 
-    The first goes by the Latin alone. It starts from the reference that the letter follows most closely, its
-    anchor, and corrects for the other references, the font's style and the traits of the drawing. What it
+    The regression goes by the Latin alone. It starts from the reference that the letter follows most closely,
+    its anchor, and corrects for the other references, the font's style and the traits of the drawing. What it
     gets wrong about a whole set, such as the Cyrillic capitals, is the error of that set.
 
-    The second predicts the rest from the errors of a few peers: a bold that thins ш also thins щ. Each peer's
-    error is clipped to what is usual for it, so letters that are wrong together cannot excuse each other.
-    A letter that the font lacks has an error of 0.
+    Guides are single letters, Latin or of the same script, that released fonts keep at a steady distance from
+    this one: a bold that thins ш also thins щ. They vote, so a few that are wrong together are outvoted.
+    For a guide that the font lacks, the regression votes.
 
     Every array has one row for each form, and then one column for each measure.
     """
@@ -124,21 +124,27 @@ class Model:
     anchors: Ints
     latin_weights: Floats
     spreads: Floats
-    """The usual size of the first regression's error."""
-    peers: Ints
-    peer_weights: Floats
+    """The usual size of the regression's error."""
+    guides: Ints
+    """The rows of the guides, or -1."""
+    distances: Floats
+    """By how much the measure usually exceeds that of each guide."""
+    tails: Floats
+    """How far the guides' vote is off in the worst tenth of released fonts: under, then over."""
 
     @cached_property
     def _rows(self) -> dict[str, int]:
         forms = self.forms.tolist()
-        # A form that released fonts do not have, such as a rising ɣ, is held to the one that they do have.
-        return {form[0]: row for row, form in enumerate(forms)} | {f: row for row, f in enumerate(forms)}
+        # A form that released fonts do not have, such as a rising ɣ, is held to one that they do have.
+        upright = {form[0]: row for row, form in reversed(list(enumerate(forms)))}
+        return upright | {form: row for row, form in enumerate(forms)}
 
     def knows(self, char: str) -> bool:
         return char in self._rows
 
     def rows(self, font: Measures) -> Ints:
-        return np.array([self._rows.get(form, self._rows[form[0]]) for form in font.forms])
+        rows = self._rows
+        return np.array([rows.get(f, rows.get(f.removesuffix(" italic"), rows[f[0]])) for f in font.forms])
 
     def references(self, font: Measures) -> Floats:
         """How far each reference is from its centre. One that the font lacks follows the rest of its case."""
@@ -153,21 +159,26 @@ class Model:
         rows, references = self.rows(font), self.references(font)
         style = style_of(font, references)
         anchored, regressors = regressors_of(references, self.anchors[rows], style, font.traits)
-        predicted = np.einsum("gmr,gmr->gm", regressors, self.latin_weights[rows])
-        expected = self.centres[rows] + anchored + predicted
+        expected = (
+            self.centres[rows] + anchored + np.einsum("gmr,gmr->gm", regressors, self.latin_weights[rows])
+        )
         values = font.values
         from_latin = values - _snapped(expected, values, font.chars)
         trusted = from_latin if faulty is None else np.where(faulty, np.nan, from_latin)
         of_set = set_errors(font.chars, trusted, self.spreads[rows])
-        passed_on = np.zeros(self.centres.shape)
-        passed_on[rows] = clipped(trusted - of_set, self.spreads[rows])
-        by_peers = passed_on[self.peers[rows], np.arange(len(NAMES))[:, None]] * self.peer_weights[rows]
-        own = values - _snapped(values - from_latin + of_set + by_peers.sum(axis=2), values, font.chars)
+        table = np.full((len(self.forms) + 1, len(NAMES)), np.nan)
+        table[rows] = np.where(np.isnan(trusted), np.nan, values - of_set)
+        foretold = table[self.guides[rows], np.arange(len(NAMES))[:, None]] + self.distances[rows]
+        by_regression = (from_latin - of_set)[..., None]
+        by_guides = np.where(np.isnan(foretold), by_regression, (values - of_set)[..., None] - foretold)
+        votes = np.sort(np.concatenate([by_guides, by_regression], axis=2))
+        middle = (votes[..., (votes.shape[2] - 1) // 2] + votes[..., votes.shape[2] // 2]) / 2
+        own = values - _snapped(values - middle, values, font.chars)
         # No letter is further off than it is from its Latin homoglyph, which most fonts copy.
         latin = roles_of(font.chars).homoglyphs
         apart = np.where(latin[:, None] < 0, np.nan, values - values[latin])
         from_latin, own = (np.where(np.abs(apart) < np.abs(each), apart, each) for each in (from_latin, own))
-        return Errors(rows, style, self.spreads[rows], predicted, from_latin, of_set, own)
+        return Errors(rows, style, self.spreads[rows], self.tails[rows], from_latin, of_set, by_guides, own)
 
 
 def style_of(font: Measures, references: Floats) -> Floats:
@@ -185,7 +196,7 @@ def style_of(font: Measures, references: Floats) -> Floats:
 
 
 def regressors_of(references: Floats, anchors: Ints, style: Floats, traits: Floats) -> tuple[Floats, Floats]:
-    """For each glyph and measure, its anchor's offset and the inputs of the first regression."""
+    """For each glyph and measure, its anchor's offset and the inputs of the regression."""
     anchored = references[anchors, np.arange(len(NAMES))]
     regressors = np.ones((*anchors.shape, len(REFERENCES) + len(style) + traits.shape[1] + 1))
     regressors[..., : len(REFERENCES)] = (references.T - anchored[..., None]).clip(-0.4, 0.4)
@@ -206,11 +217,9 @@ def set_errors(chars: str, errors: Floats, spreads: Floats) -> Floats:
         voters = (roles.sets == index) & roles.has_vote
         enough = np.isfinite(errors[voters]).sum(axis=0) > 1
         shared[roles.sets == index] = np.where(enough, set_error(errors[voters], spreads[voters]), 0)
+    # Too few letters have a bowl that is measured for it to have an error of their set.
+    shared[:, BOWL] = shared[:, TOP]
     return shared
-
-
-def clipped(errors: Floats, spreads: Floats) -> Floats:
-    return np.where(np.isnan(errors), 0, errors.clip(-_PULL * spreads, _PULL * spreads))
 
 
 def _snapped(expected: Floats, values: Floats, chars: str) -> Floats:

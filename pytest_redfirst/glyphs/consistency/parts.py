@@ -15,7 +15,6 @@ from ..opentype.glyph import Glyph, upright_sides
 from ..opentype.instance import Instance
 from .limits import QUALITIES
 
-_MIRRORED = dict(zip("()[]{}<>«»‹›", ")(][}{><»«›‹", strict=True))
 _ALPHABETS = {"Latin": LATIN, "Cyrillic": CYRILLIC, "Greek": GREEK, "": FIGURES}
 _ABOVE, _BELOW = 230, {202, 220}
 """Combining classes."""
@@ -27,7 +26,7 @@ def _rule(part: str, words: str = "", explains: tuple[str, ...] = ()) -> Rule:
 
 _ACCENT = _rule("accent", "of the accent is missing")
 _TAIL = _rule("tail", "of the tail is missing", ("depth", "identity"))
-_PAIR, _DIAGONAL = _rule("pair"), _rule("diagonal", explains=("identity", "weight"))
+_DIAGONAL = _rule("diagonal", explains=("identity", "weight"))
 _COPY = _rule("copy", explains=("identity", "tail", *(quality.name for quality in QUALITIES)))
 
 
@@ -40,8 +39,6 @@ def examine(instance: Instance, chars: str) -> Iterator[Deviation]:
             yield from _tail(instance, glyph)
         elif char in "иИ":
             yield _diagonal(instance, instance.with_strokes(char)[char])
-        elif char in _MIRRORED:
-            yield from _likeness(instance, glyph)
     yield from _copies(instance, glyphs)
 
 
@@ -115,11 +112,3 @@ def _diagonal(instance: Instance, glyph: Glyph) -> Deviation:
     diagonals = [stroke for stroke in glyph.straights(instance.slant)[1] if stroke.length > 0.35]
     falls = bool(diagonals) and diagonals[0].angle < instance.slant - 10
     return _missing(_DIAGONAL, falls, glyph, "is mirrored: its diagonal falls as in N, and should rise")
-
-
-def _likeness(instance: Instance, glyph: Glyph) -> Iterator[Deviation]:
-    pair = list(instance.with_strokes(glyph.char + _MIRRORED[glyph.char]).values())
-    sizes = [each.bounds.height for each in pair], [each.analysis.area for each in pair]
-    apart = max(1 - min(both) / (max(both) or 1) for both in sizes)
-    detail = f"differs from {pair[-1].char} by {apart:.0%} in height or ink, and should mirror it"
-    yield _missing(_PAIR, apart / 0.3, glyph, detail)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..charsets import kind_of
+from ..charsets import EVERYTHING, is_mark, kind_of
 from ..findings import Deviation, Rule, should_be
 from ..opentype.glyph import UPRIGHT, Glyph
 from ..opentype.instance import Instance
@@ -50,6 +50,7 @@ _LIKE_SET = _rules(
 _RARE = _rules("a rare letter", height=(0.25, 0.25), weight=(0.6, 0.38), spacing=(0.125, 0.13))
 _SYMBOL = _rules("a symbol", height=(0.12, 0.35), weight=(0.85, 0.55), spacing=(0.125, np.inf))
 _ACCENTED = _rules("an accented letter", height=(0.08, 0.25), weight=(0.35, 0.3))
+_UNDER_AN_ACCENT = _rules("a letter under one accent", height=(0.035, 0.25), weight=(0.35, 0.09))
 _BEARING = _rule("spacing", "an accented letter", 0.18, 0.2)
 _CELL = _rule("spacing", "the cell", 0.005, 0.005)
 
@@ -142,7 +143,12 @@ def roughly(instance: Instance, chars: str) -> Iterator[Found]:
                 and (kind != "symbol" or char in judged)
                 and (others := _others(sizes, models, char))
             ):
-                yield _held(symbol if kind == "symbol" else rare, char, sizes[char], others, font.em)
+                aspect, found = _held(
+                    symbol if kind == "symbol" else rare, char, sizes[char], others, font.em
+                )
+                # The accent of Ǆ is measured as a part of the letter.
+                has_accent = rare.cause == "height" and any(map(is_mark, unicodedata.normalize("NFKD", char)))
+                yield Found(aspect, found._replace(amount=min(found.amount, 0)) if has_accent else found)
 
 
 def redrawn(instance: Instance, glyphs: list[Glyph]) -> Iterator[Found]:
@@ -158,7 +164,13 @@ def redrawn(instance: Instance, glyphs: list[Glyph]) -> Iterator[Found]:
             is_free = is_joined or (instance.cell and glyph.char.isupper() and rule is _ACCENTED[0])
             models = _others(sizes, glyph.base + ("x" if glyph.char.islower() else "H"), glyph.char)
             if models and glyph.char in sizes:
-                own = _RARE[_ACCENTED.index(rule)] if is_free else rule
+                # Released fonts make room for a stack of accents, but seldom for one.
+                is_plain = (
+                    glyph.char in EVERYTHING.chars and len(unicodedata.normalize("NFD", glyph.char)) == 2
+                )
+                own = (_RARE if is_free else _UNDER_AN_ACCENT if is_plain else _ACCENTED)[
+                    _ACCENTED.index(rule)
+                ]
                 aspect, found = _held(own, glyph.char, sizes[glyph.char], models, font.em)
                 yield Found(aspect, found._replace(amount=min(found.amount, 0)) if is_joined else found)
 

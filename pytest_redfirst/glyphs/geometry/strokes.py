@@ -41,12 +41,10 @@ class StrokeAnalysis:
     """Longest first."""
     bowl: float
     """The thickness of the thickest; 0 if there is none."""
-    broadest: float
-    """The thickest slice of any stroke, however it turns or tapers."""
     main_stroke: float
-    """The thickness that six slices in ten stay under, of whatever kind of stroke; 0 if there are none."""
+    """The thickness that most of the ink has, in whatever kind of stroke; 0 if there is no stroke."""
     mean_stroke: float
-    """Over the ink of thick and thin strokes alike."""
+    """Over thick and thin strokes alike."""
     area: float
     centroid: tuple[float, float]
     silhouette: Floats
@@ -80,18 +78,17 @@ def analyse(shapes: Sequence[Sequence[Contour]], boxes: Sequence[Bounds]) -> lis
     curved &= length > 0.7 * thickness
     curved &= np.abs(thickness[two_up] - thickness[two_down]) < 0.16 * thickness
 
-    bowls, broadest = np.zeros((2, len(shapes)))
+    bowls = np.zeros(len(shapes))
     np.maximum.at(bowls, shape[curved], thickness[curved])
-    own = np.arange(len(up))
-    stroked = ((up != own) | (down != own)) & (np.abs(angles[0] - angles[1]) < 30)
-    np.maximum.at(broadest, shape[stroked], thickness[stroked])
+    # A slice counts less as its edges part or lean over. With a threshold, a slight change would make a jump.
+    trust = np.exp(-(((angles[0] - angles[1]) / 18) ** 2) - (angle / 52) ** 6)
+    plain = (trust > 0.02) & (thickness > 0)
     # The bowls of a black typeface turn too quickly to be followed, so their slices are told another way.
-    plain = (np.abs(angles[0] - angles[1]) < 20) & (np.abs(angle) < 50)
     doubtful = np.flatnonzero(plain & ~(sliced & (length > 2 * thickness)))
-    for reach in (0.4, 0.33, 0.27, 0.2):
+    for reach in (0.36, 0.3, 0.24, 0.18):
         plain[doubtful] = _runs_on(runs, doubtful, reach, step[doubtful], angle[doubtful])
         doubtful = doubtful[plain[doubtful]]
-    main, mean = _usual(thickness[plain], shape[plain], len(shapes))
+    main, mean = _usual(thickness[plain], trust[plain], shape[plain], len(shapes))
     x = (runs.ends[0] + runs.ends[1]) / 2
     y = np.array([box.bottom for box in boxes])[shape] + (runs.line % ROWS + 0.5) * step
     areas, *moments = (np.bincount(shape, width * step * arm, len(shapes)) for arm in (1, x, y))
@@ -106,7 +103,6 @@ def analyse(shapes: Sequence[Sequence[Contour]], boxes: Sequence[Bounds]) -> lis
     parts = (
         straights,
         bowls.tolist(),
-        broadest.tolist(),
         main.tolist(),
         mean.tolist(),
         areas.tolist(),
@@ -130,13 +126,19 @@ def _runs_on(runs: Runs, chosen: Ints, reach: float, step: Floats, angle: Floats
     return np.asarray(inked.all(axis=0))
 
 
-def _usual(thickness: Floats, shape: Ints, shapes: int) -> tuple[Floats, Floats]:
-    """Each shape's main and mean stroke."""
-    counts = np.bincount(shape, minlength=shapes)
-    ranked = np.append(thickness[np.argsort(shape * 2.0**18 + thickness)], 0)
-    main = ranked[np.cumsum(counts) - counts + (counts * 0.6).astype(np.intp)]
-    mean = np.bincount(shape, thickness**2, shapes) / np.bincount(shape, thickness, shapes).clip(1e-9)
-    return main * (counts > 0), mean
+def _usual(thickness: Floats, trust: Floats, shape: Ints, shapes: int) -> tuple[Floats, Floats]:
+    """Each shape's main and mean stroke. The main one is found by moving a mean to where most ink is."""
+
+    def mean(weights: Floats) -> Floats:
+        return np.bincount(shape, weights * thickness, shapes) / (
+            np.bincount(shape, weights, shapes) + 1e-300
+        )
+
+    ink = trust * thickness
+    main = mean(ink)
+    for _ in range(3):
+        main = mean(ink * np.exp(-((np.log(thickness / main[shape]) / 0.22) ** 2).clip(0, 50)))
+    return main, mean(trust)
 
 
 def _neighbours(runs: Runs, step: Floats) -> tuple[Ints, Ints]:
