@@ -128,6 +128,9 @@ def test_a_sound_font_with_no_accepted_one_gets_no_check(calls):
         ({"tall": 0.9}, {"reason": "I think it's a short x-height, e.g. here"}, "assert_height"),
         ({"kerned": False}, {"reason": "No kerning"}, "assert_kerned"),
         ({"chars": "−", "raised": 120}, {"where": "−"}, "assert_aligned"),
+        ({"chars": "₽", "tall": 0.9}, {"where": "₽", "reason": "Too small"}, r"assert_aligned.*like='H'"),
+        ({"chars": "₽", "raised": -90}, {"where": "₽", "reason": "Under the baseline"}, "assert_aligned"),
+        ({"chars": "☺", "raised": 150}, {"where": "☺", "reason": "It is sad"}, "assert_unchanged"),
         ({"chars": "☺", "tall": 0.8}, {"where": "☺"}, r"assert_unchanged\(artifact, pytestconfig.*, '☺'\)"),
     ],
 )
@@ -151,6 +154,12 @@ def test_a_fault_in_a_font_is_named(calls, fault, record, expected):
 def test_a_check_that_is_about_something_else_is_listed_and_not_offered(calls, record):
     with pytest.raises(RedfirstError, match=r"(?s)- assert_height.*п: .*20% too short.*Where on the"):
         calls([font("п", tall=0.8)], [font()], **record)
+
+
+@pytest.mark.parametrize(("reason", "is_tried"), [("It has a hole", False), ("It is not kerned", True)])
+def test_pairs_that_are_made_up_from_the_place_need_a_complaint_about_kerning(calls, reason, is_tried):
+    [call] = calls([font(kerned=False)], [font()], where="A", reason=reason)
+    assert (call == "glyphs.assert_kerned(artifact, 'AA')") == is_tried
 
 
 def deck(*pages, title="Results"):

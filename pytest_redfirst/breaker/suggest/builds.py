@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from ... import glyphs
 from ...glyphs.charsets import CharSet, clusters, composed, unique
 from ...glyphs.opentype.font import load
+from ...glyphs.opentype.glyph import Glyph
 from ...glyphs.opentype.instance import Instance
 from .proposals import Proposal, Samples
 from .trials import Observation, try_on_file
@@ -18,6 +19,10 @@ MOST_NAMED = 16
 """The characters that a narrowed check spells out for each rejected build."""
 _MOST_COMPARED = 4000
 _MOST_CHANGED = 600
+_MODELS = "xHonOdp0+-(."
+"""Plain characters that others line up with, the most familiar first."""
+_MATCHES = 0.02
+"""The share of the em within which two characters are meant to agree."""
 
 
 class Builds:
@@ -44,6 +49,19 @@ class Builds:
 
     def drawn(self, chars: str) -> str:
         return "".join(char for char in unique(chars) if char in self.common)
+
+    def models(self, chars: str, measure: Callable[[Glyph], float]) -> dict[str, str]:
+        """Other characters, each with those of `chars` that it matches in an accepted build."""
+        font, found = load(self.accepted[0]).instance(), dict[str, str]()
+        for char, glyph in font.inked(chars).items():
+            # Characters that belong together are mostly encoded together.
+            near = "".join(sorted(self.common, key=lambda other: abs(ord(other) - ord(char)))[:9])
+            others = font.inked(self.drawn("".join(c for c in _MODELS + near if c not in chars)))
+            misses = {other: abs(measure(each) - measure(glyph)) / font.em for other, each in others.items()}
+            model = min(misses, key=lambda other: max(misses[other], _MATCHES / 5), default="")
+            if model and misses[model] <= _MATCHES:
+                found[model] = found.get(model, "") + char
+        return found
 
     def changed(self) -> str:
         """The characters that some rejected build draws otherwise than an accepted one."""

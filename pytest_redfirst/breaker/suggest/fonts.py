@@ -9,7 +9,7 @@ from __future__ import annotations
 import itertools
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -19,16 +19,21 @@ import pytest
 from ... import glyphs
 from ...corpus.kinds import FONT
 from ...glyphs import CYRILLIC, FIGURES, GREEK, LATIN, SYMBOLS
-from ...glyphs.charsets import EVERYTHING, Chars, composed, unique
+from ...glyphs.charsets import EVERYTHING, Chars, base_of, composed, unique
 from ...glyphs.checks.kerning import USUAL
 from ...glyphs.opentype.font import load
+from ...glyphs.opentype.glyph import Glyph
 from ...glyphs.opentype.instance import Instance
 from .builds import MOST_NAMED, Builds
 from .proposals import Proposal, Samples
+from .relevance import is_named
 
 _INCIDENTAL = 0.15
 """The weight of what a later build often gains in passing: new characters, and new kerning pairs."""
 
+
+_BY_EXAMPLE = 0.02
+"""The weight of a check that is made to measure, whose margin is wide whatever the fault."""
 
 _NAMED = 3
 """The weight of a set that the complaint names."""
@@ -50,19 +55,20 @@ _KINDS = {
     "weight": _Kind(r"heav|\blight|bold|\bthin(ner)?\b|thick|weight"),
     "structure": _Kind(
         "structur|shape|built|construct|serif|mirror|backward|swapp|narrow|wrong.(letter|glyph)"
+        "|revers|flipp|upside|rotated"
     ),
     "slant": _Kind(r"slant|\blean|\bangle|upright"),
-    "same_width": _Kind("width|advance|tabular|monospac"),
+    "same_width": _Kind(r"width|advance|tabular|monospac|\bwider?\b"),
     "aligned": _Kind("align|axis|off.cent|(sign|minus|dash|hyphen|arrow|bracket).*too.(high|low)"),
     "accents": _Kind(r"accent|diacrit|anchor|\bmarks?\b|caron|\btone|vowel"),
     "kerned": _Kind("kern", limit=""),
     "clean_outlines": _Kind(r"contour|outline|\bhole|sliver|winding", limit=""),
     "line_fit": _Kind("vertical.metric|ascent|descent|clipped|line.(box|height|spacing)"),
-    "no_collisions": _Kind("colli|touch|overlap|too.close|crash|clash|kern", limit=""),
+    "no_collisions": _Kind("colli|touch|overlap|too.(close|tight)|crash|clash|kern", limit=""),
     "interpolates": _Kind("interpolat|master|collaps|twist|kink|variable"),
     "substituted": _Kind("locl|substitut|feature|ligature|alternate|bulgarian|serbian|forms", limit=""),
     # It holds the other checks, so it is offered only for a fault that none of them names.
-    "sound": _Kind("box.draw|cell|broken|wrong", weight=0.2, limit=""),
+    "sound": _Kind("box.draw|cell|broken|wrong|join|connect", weight=0.2, limit=""),
 }
 _ON_ANY_CHARACTERS = (
     "height",
@@ -80,6 +86,17 @@ _IN_LINE: list[tuple[str, dict[str, str]]] = [
     # Box drawing that must reach the lines above and below.
     *(("┃║┼├┤╱╲╳█", {"edge": edge, "like": "│"}) for edge in ("top", "bottom")),
 ]
+_MATCHED: dict[str, Callable[[Glyph], float]] = {
+    "top": lambda glyph: glyph.bounds.top,
+    "bottom": lambda glyph: glyph.bounds.bottom,
+    "centre": lambda glyph: glyph.bounds.centre[1],
+    "advance": lambda glyph: glyph.advance,
+}
+_OUT_OF_PLACE = (
+    r"align|axis|cent(er|re)|baseline|position|placed|vertical|height|\bsized?\b|raised|shifted"
+    r"|\b(high|low|short|tall|small|big|larg)(e|er|ger)?\b"
+)
+_GAPS = 0.005, 0.01, 0.02, 0.04
 _PLAIN = ("гнптш", "ГНПТШ", "ΓΗΠΤ")
 _VOWELS = "аеиоуыэюяАЕИОУЫЭЮЯ"
 _ACUTE = "\u0301"
@@ -93,6 +110,9 @@ def pytest_redfirst_suggest(samples: Samples) -> list[Proposal] | None:
     builds = Builds(samples)
     if samples.chars:
         proposals = list(_at(samples.chars, builds))
+        # Two builds may differ in these by chance, so they count only if the complaint speaks of them.
+        doubtful = [*_made_up(samples.chars, builds), *_as_accepted(samples.chars, builds)]
+        proposals += [each for each in doubtful if is_named(each.about, samples.complaint)]
         proposals += [_unchanged(reference, samples.chars) for reference in samples.references]
     else:
         proposals = [*_on_the_sets(builds, samples.complaint), *_on_what_changed(builds, samples.references)]
@@ -156,9 +176,8 @@ def _at(place: str, builds: Builds) -> Iterator[Proposal]:
     if builds.variable:
         yield from builds.also_narrowed(_check("interpolates", chars))
     yield from _substitutions(place, builds, in_a_word=True)
-    letters = builds.drawn("".join(filter(str.isalpha, place)))
-    for mark in unique("".join(filter(unicodedata.combining, place))) or _ACUTE:
-        yield from builds.also_narrowed(_check("accents", _marked(letters, mark)))
+    for mark in unique("".join(filter(unicodedata.combining, place))):
+        yield from builds.also_narrowed(_check("accents", _marked(_letters(place, builds), mark)))
     if builds.tabular and (figures := "".join(filter(str.isdigit, chars))):
         yield _check("same_width", figures if figures[1:] else FIGURES, features={"tnum": True})
     for company, how in _IN_LINE:
@@ -171,8 +190,39 @@ def _at(place: str, builds: Builds) -> Iterator[Proposal]:
         yield replace(_check("same_width", chars), limit="")
     if not builds.monospaced:
         yield from builds.also_narrowed(_check("kerned", " ".join(_usual_pairs(chars))))
-        pairs = map("".join, itertools.product(chars[:MOST_NAMED], repeat=2))
+
+
+def _made_up(place: str, builds: Builds) -> Iterator[Proposal]:
+    """Checks on the place's letters in other company: under an accent, or beside each other."""
+    bare = "".join(char for char in _letters(place, builds) if base_of(char) == char)
+    yield from builds.also_narrowed(_check("accents", _marked(bare, _ACUTE)))
+    if not builds.monospaced:
+        pairs = map("".join, itertools.product(builds.drawn(composed(place))[:MOST_NAMED], repeat=2))
         yield from builds.narrowed(_incidental(_check("kerned", " ".join(pairs))))
+
+
+def _letters(place: str, builds: Builds) -> str:
+    return builds.drawn("".join(filter(str.isalpha, place)))
+
+
+def _as_accepted(place: str, builds: Builds) -> Iterator[Proposal]:
+    """Checks that hold a place to what an accepted build does there, where no default says what is right."""
+    if not builds.accepted:
+        return
+    chars = builds.drawn(composed(place))[:MOST_NAMED]
+    checks = [_check("no_collisions", place, at_least=gap) for gap in _GAPS]
+    for edge, measure in _MATCHED.items():
+        for model, matching in builds.models(chars, measure).items():
+            if edge == "advance":
+                checks.append(_check("same_width", matching, like=model))
+            else:
+                checks.append(
+                    replace(_check("aligned", matching, edge=edge, like=model), about=_OUT_OF_PLACE)
+                )
+    if models := builds.drawn("".join(char for char in "noHO" if char not in chars)):
+        checks += [_check(checker, chars, like=models) for checker in ("weight", "spacing", "slant")]
+    for check in checks:
+        yield replace(check, weight=_BY_EXAMPLE)
 
 
 def _substitutions(text: str, builds: Builds, *, in_a_word: bool) -> Iterator[Proposal]:
