@@ -152,6 +152,29 @@ def test_old_style_figures_pass_and_one_out_of_line_is_named():
     assert blamed(glyphs.assert_height, old_style("678"), "678") == {"7"}
 
 
+def test_figures_are_not_old_style_because_the_whole_font_stands_below_the_baseline():
+    def shifted(face, char):
+        drawing = face.drawings[char]
+        return drawing.mapped(lambda x, y: (x, y - 0.06 * face.em), drawing.advance)
+
+    assert not readings(glyphs.assert_height, seeded(shifted, LATIN.basic + FIGURES.chars), FIGURES).findings
+
+
+def test_descending_figures_may_be_nearly_as_tall_as_the_capitals_but_no_taller():
+    def hybrid(height):
+        def defect(face, char):
+            bottom, top = -0.2 * (char in "34579"), height + 0.14 * (char in "68")
+            drawing = face.drawings[char]
+            return drawing.mapped(
+                lambda x, y: (x, y * (top - bottom) + bottom * face.height("H")), drawing.advance
+            )
+
+        return seeded(defect, FIGURES.chars)
+
+    assert not readings(glyphs.assert_height, hybrid(0.95), FIGURES).findings
+    assert blamed(glyphs.assert_height, hybrid(1.15), FIGURES) >= set("012")
+
+
 def test_figures_and_symbols_that_are_far_off_the_letters_fail():
     assert blamed(glyphs.assert_height, seeded(seeds.taller(-0.2), FIGURES.chars), FIGURES) == set(FIGURES)
     assert blamed(glyphs.assert_height, seeded(seeds.taller(-0.06), "7"), FIGURES) == {"7"}

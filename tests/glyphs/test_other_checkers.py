@@ -121,6 +121,12 @@ def test_accents_with_no_mark_or_a_missing_one_are_an_error(text):
         glyphs.assert_accents(drawn(), text)
 
 
+def test_a_stroke_that_is_hidden_in_another_and_shares_its_edge_is_no_counter():
+    stem = box(60, 0, 130, 700)
+    glyphs.assert_clean_outlines(drawn({"x": (600, [stem, box(60, 0, 126, 500)])}))
+    assert blamed(glyphs.assert_clean_outlines, drawn({"x": (600, [stem, box(70, 10, 120, 500)])})) == {"x"}
+
+
 @pytest.mark.parametrize("cff", [False, True])
 @pytest.mark.parametrize(
     ("contours", "words"),

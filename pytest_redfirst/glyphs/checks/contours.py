@@ -90,8 +90,11 @@ def _fault(contour: Contour, others: list[Contour], outward: int, em: int) -> st
     on_ink = windings.sum(axis=0) > 0
     if area * outward < 0 and on_ink.mean() < 0.9:
         return "cuts a hole where it overlaps, and should be reversed" if on_ink.any() else _REVERSED
-    if area * outward > 0 and on_ink.all() and (windings > 0).all(axis=1).any():
-        return "is filled in, and should be reversed to be a counter"
+    if area * outward > 0 and on_ink.all():
+        # A counter has ink all round it. A stroke that is hidden in another shares an edge with that one.
+        around = _just_inside(contour, -_SLIVER * em / 2)
+        if any((outward * _winding(other, around) > 0).all() for other in others):
+            return "is filled in, and should be reversed to be a counter"
     return ""
 
 

@@ -207,6 +207,11 @@ def leniency(font: Measures, errors: Errors) -> Floats:
         # Latin letters end at several heights, and a set that keeps to the lowest of them is not short.
         if 2 * is_level[voters].sum() > voters.sum() and errors.of_set[voters][0, TOP] < 0:
             found[index, _HEIGHT] *= 2
+    # Old-style figures may have any height from that of the lower case to that of the capitals.
+    figures = roles.sets == SETS.index("figures")
+    is_tall = (errors.of_set[figures, TOP] > 0).any()
+    if is_tall and median(tops[figures]) <= median(tops[roles.is_latin & ~roles.is_lower]):
+        found[SETS.index("figures"), _HEIGHT] *= 4
     # Where bowls are nearly square, a few units are a large share of a curve's depth.
     found[:, _CURVES] *= np.fmax(0.05 * font.em / median(font.units[:, CURVE]), 1)
     return found

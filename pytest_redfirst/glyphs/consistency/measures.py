@@ -155,7 +155,9 @@ def _forms(instance: Instance, glyphs: Sequence[Glyph]) -> list[str]:
     ascender = instance.line("hlbdk") or instance.cap_height or 1.4 * x_height
     rising = max(1.12 * x_height, x_height + 0.4 * (ascender - x_height))
     figures = [glyph.bounds for glyph in glyphs if glyph.char.isdigit()]
-    old_style = sum(box.bottom < -0.07 * box.height for box in figures) >= 3
+    # The Latin of some East Asian fonts stands below zero, and their figures stand with it.
+    baseline = min(max((glyph.bounds.bottom for glyph in instance.inked("HEx").values()), default=0), 0)
+    old_style = sum(box.bottom < baseline - 0.07 * box.height for box in figures) >= 3
     return [
         glyph.char
         + " rising" * (glyph.char.islower() and glyph.char != "ф" and glyph.body_bounds.top > rising)
