@@ -118,6 +118,12 @@ def _seeded_trials(sample: Sample, faces: dict[Sample, seeds.Typeface]) -> Itera
             return not _blamed(checker, face.seeded(defect, chars), asked, known=sound).isdisjoint(chars)
         return False
 
+    def single_letters(script: glyphs.CharSet) -> Iterator[tuple[str, bool]]:
+        for label, (checker, ways) in _ONE_GLYPH.items():
+            tried = chance.sample(seeds.own_letters(script.basic), _LETTERS_TRIED)
+            for char, defect in zip(tried, itertools.cycle(ways.values())):
+                yield f"One {script.name.title()} letter {label}", is_caught(checker, defect, char, char)
+
     for script in (glyphs.CYRILLIC, glyphs.GREEK):
         if not face.draws(script.basic):
             continue
@@ -129,10 +135,10 @@ def _seeded_trials(sample: Sample, faces: dict[Sample, seeds.Typeface]) -> Itera
         donor = _donor(sample, faces, script)
         for label, (checker, fitted) in _FOREIGN.items():
             yield f"{name} {label}", is_caught(checker, seeds.taken_from(donor, fitted=fitted), own, script)
-        for label, (checker, ways) in _ONE_GLYPH.items():
-            tried = chance.sample(seeds.own_letters(script.basic), _LETTERS_TRIED)
-            for char, defect in zip(tried, itertools.cycle(ways.values())):
-                yield f"One {name} letter {label}", is_caught(checker, defect, char, char)
+        yield from single_letters(script)
+    # Weight is added as a share of a straight stem, which a few typefaces do not have.
+    if face.draws(glyphs.LATIN.basic) and face.latin["H"].stem and face.latin["n"].stem:
+        yield from single_letters(glyphs.LATIN)
 
 
 def _donor(sample: Sample, faces: dict[Sample, seeds.Typeface], script: glyphs.CharSet) -> seeds.Typeface:

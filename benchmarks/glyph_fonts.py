@@ -3,7 +3,7 @@
 `glyph_fonts.txt` lists them. They are taken as sound because they were released; some are not, and count
 against us.
 
-Nothing is fitted or tuned to the held-out families.
+Nothing is fitted or tuned to the held-out families. The examined ones shaped some rules, but not the fit.
 """
 
 from __future__ import annotations
