@@ -182,6 +182,16 @@ def test_figures_and_symbols_that_are_far_off_the_letters_fail():
     assert blamed(glyphs.assert_weight, seeded(seeds.heavier(0.8), "("), SYMBOLS) == {"("}
 
 
+def test_a_right_foot_that_dips_below_the_left_one_is_no_missing_serif():
+    def dipping(face, char):
+        drawing = face.drawings[char]
+        return drawing.mapped(
+            lambda x, y: (x, y - 0.015 * face.em * (y <= 0 and x > drawing.advance / 2)), drawing.advance
+        )
+
+    glyphs.assert_structure(seeded(dipping, "ипыю"), CYRILLIC)
+
+
 @pytest.mark.parametrize(("path", "donor"), [(SANS, SERIF), (SERIF, SANS), (SANS, MONO)])
 def test_cyrillic_from_another_family_fails_although_its_look_alikes_agree(path, donor):
     font = seeded(seeds.taken_from(typeface(donor), fitted=True), path=path)

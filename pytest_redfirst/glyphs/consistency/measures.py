@@ -143,6 +143,8 @@ def _sides(instance: Instance, glyphs: Sequence[Glyph]) -> Floats:
     margins[(advances == 0) | ~facing.any(axis=1)] = np.nan
     serifs = gaps[:, 0, ROWS // 3] - gaps[:, 0, : ROWS // 6].mean(axis=1)
     serifs[[glyph.base not in _STEM_AT_THE_LEFT for glyph in glyphs]] = np.nan
+    # A lower-case letter may end in a tail that dips below its stem, and then the lowest row misses the stem.
+    serifs[(gaps[:, 0, 0] > advances / 2) & (serifs < 0) & [g.char.islower() for g in glyphs]] = np.nan
     round_sides = gaps[range(len(glyphs)), [_ROUND_SIDE.get(glyph.base, 0) for glyph in glyphs], 3:-3]
     curves = round_sides.mean(axis=1) - round_sides.min(axis=1)
     curves[[glyph.base not in _ROUND_SIDE for glyph in glyphs]] = np.nan
