@@ -55,8 +55,21 @@ def test_a_value_that_is_thin_on_another_measure_is_not_hidden():
 
 
 def test_many_measures_share_one_plot():
-    [plot] = plots([seen("rejected", measured(limit * limit, limit)) for limit in range(2, 9)])
+    [plot] = plots([seen("rejected", measured(value, name=f"size {value}")) for value in range(2, 9)])
     assert len(plot.lanes[0].dots) == 7
+
+
+def test_a_measure_whose_limit_differs_between_artifacts_has_one_plot():
+    """A glyph checker fits its limits to each font."""
+    runs = [
+        seen("rejected", measured(15, 5, name="weight"), measured(0, 0, name="absent")),
+        seen("candidate", measured(8, 10, name="weight"), measured(0, 0, name="absent")),
+    ]
+    [plot] = plots(runs)
+    rejected, candidate = plot.lanes
+    assert plot.name == "weight, against its own limit"
+    assert candidate.dots[0].at < plot.limit_at < rejected.dots[0].at
+    assert [lane.worst for lane in plot.lanes] == ["weight 15 (at most 5)", "weight 8 (at most 10)"]
 
 
 numbers = st.floats(allow_nan=False)

@@ -1,7 +1,7 @@
 """A gate's values against its limit, in a lane each for rejected, accepted and candidate.
 
 A checker may take many measures. Only those that decided something get a plot; if there are too many of
-them, one plot shows each run's deciding value by how far it is from its own limit.
+them, they share one. Values with different limits are each shown by how far they are from their own.
 """
 
 from __future__ import annotations
@@ -77,13 +77,12 @@ def plots(observations: Sequence[Observation]) -> list[Plot]:
     if len(measures) > _MEASURES or any(taken.keys().isdisjoint(measures) for _, taken in runs):
         measures = list(dict.fromkeys(_measure(each) for _, each in deciding))
     if len(measures) > _MEASURES:
-        points = [_Point(each, measured, measured.excess + 1) for each, measured in deciding]
-        return [_plot(Measurement("the deciding measure, against its own limit", 0, 1, unit="%"), points)]
+        return [_plot("the deciding measure", deciding)]
     return [
         _plot(
-            measure,
+            measure.name,
             [
-                _Point(each, taken[measure], taken[measure].value)
+                (each, taken[measure])
                 for (each, taken), (_, decided) in zip(runs, deciding, strict=True)
                 # What failed on another measure would look here as if it had passed.
                 if measure in taken and taken[measure].holds == decided.holds
@@ -104,7 +103,8 @@ def _is_near(measurement: Measurement) -> bool:
 
 
 def _measure(measurement: Measurement) -> Measurement:
-    return replace(measurement, value=0)
+    """The limit is no part of it, since a checker may fit one to each artifact."""
+    return replace(measurement, value=0, limit=0)
 
 
 def _measurements(observation: Observation) -> dict[Measurement, Measurement]:
@@ -118,7 +118,11 @@ def _measurements(observation: Observation) -> dict[Measurement, Measurement]:
     return worst
 
 
-def _plot(measure: Measurement, points: list[_Point]) -> Plot:
+def _plot(name: str, taken: list[tuple[Observation, Measurement]]) -> Plot:
+    measure, *others = {replace(measured, value=0) for _, measured in taken}
+    if others:
+        measure = Measurement(f"{name}, against its own limit", 0, 1, unit="%")
+    points = [_Point(seen, each, each.excess + 1 if others else each.value) for seen, each in taken]
     limit, above = measure.limit, measure.bound == "at_most"
     values = [limit, *(point.value for point in points if math.isfinite(point.value))]
     if limit > 0 if above else limit < 0:
@@ -176,7 +180,7 @@ def _lane(role: Role, points: list[_Point], place: Callable[[float], float], mea
         for (at, holds), (first, *rest) in reversed(spots.items())
     ]
     worst = points[0].measured
-    value = quantity(worst.value, _short(worst.unit)) if _measure(worst) == measure else str(worst)
+    value = quantity(worst.value, _short(worst.unit)) if replace(worst, value=0) == measure else str(worst)
     wrong = worst.holds == (role == "rejected")
     return Lane(
         role,
