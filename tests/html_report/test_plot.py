@@ -55,7 +55,9 @@ def test_a_value_that_is_thin_on_another_measure_is_not_hidden():
 
 
 def test_many_measures_share_one_plot():
-    [plot] = plots([seen("rejected", measured(value, name=f"size {value}")) for value in range(2, 9)])
+    [plot] = plots(
+        [seen("rejected", measured(limit * limit, limit, name=f"size {limit}")) for limit in range(2, 9)]
+    )
     assert len(plot.lanes[0].dots) == 7
 
 

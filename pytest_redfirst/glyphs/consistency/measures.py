@@ -134,8 +134,9 @@ def _sides(instance: Instance, glyphs: Sequence[Glyph]) -> Floats:
     advances = np.array([glyph.advance for glyph in glyphs])
     gaps[:, 1] = advances[:, None] - gaps[:, 1]
     least = np.fmin.reduce(gaps, axis=2)
+    is_lower = np.array([glyph.char.islower() for glyph in glyphs])
     # Only the ink between the baseline and the line of the letter's case meets a neighbour.
-    lines = np.array([x_height if g.char.islower() else instance.cap_height or instance.em for g in glyphs])
+    lines = np.where(is_lower, x_height, instance.cap_height or instance.em)
     facing = (heights > 0) & (heights < lines[:, None]) & np.isfinite(gaps[:, 0])
     nearest = np.fmin.reduce(np.where(facing[:, None], gaps, np.nan), axis=2, keepdims=True)
     white = np.where(facing[:, None], np.fmin(gaps, nearest + _DEPTH * instance.em), 0)
@@ -144,7 +145,7 @@ def _sides(instance: Instance, glyphs: Sequence[Glyph]) -> Floats:
     serifs = gaps[:, 0, ROWS // 3] - gaps[:, 0, : ROWS // 6].mean(axis=1)
     serifs[[glyph.base not in _STEM_AT_THE_LEFT for glyph in glyphs]] = np.nan
     # A lower-case letter may end in a tail that dips below its stem, and then the lowest row misses the stem.
-    serifs[(gaps[:, 0, 0] > advances / 2) & (serifs < 0) & [g.char.islower() for g in glyphs]] = np.nan
+    serifs[(gaps[:, 0, 0] > advances / 2) & (serifs < 0) & is_lower] = np.nan
     round_sides = gaps[range(len(glyphs)), [_ROUND_SIDE.get(glyph.base, 0) for glyph in glyphs], 3:-3]
     curves = round_sides.mean(axis=1) - round_sides.min(axis=1)
     curves[[glyph.base not in _ROUND_SIDE for glyph in glyphs]] = np.nan

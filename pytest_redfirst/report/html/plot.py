@@ -120,9 +120,10 @@ def _measurements(observation: Observation) -> dict[Measurement, Measurement]:
 
 def _plot(name: str, taken: list[tuple[Observation, Measurement]]) -> Plot:
     measure, *others = {replace(measured, value=0) for _, measured in taken}
-    if others:
+    is_relative = bool(others)
+    if is_relative:
         measure = Measurement(f"{name}, against its own limit", 0, 1, unit="%")
-    points = [_Point(seen, each, each.excess + 1 if others else each.value) for seen, each in taken]
+    points = [_Point(seen, each, each.excess + 1 if is_relative else each.value) for seen, each in taken]
     limit, above = measure.limit, measure.bound == "at_most"
     values = [limit, *(point.value for point in points if math.isfinite(point.value))]
     if limit > 0 if above else limit < 0:
@@ -139,7 +140,7 @@ def _plot(name: str, taken: list[tuple[Observation, Measurement]]) -> Plot:
         fails_above=above,
         compressed=compressed,
         ticks=[(place(end), clipped(quantity(end, _short(measure.unit)), 20)) for end in ends],
-        lanes=[_lane(role, own, place, measure) for role, own in lanes.items() if own],
+        lanes=[_lane(role, own, place, is_relative) for role, own in lanes.items() if own],
     )
 
 
@@ -165,7 +166,7 @@ def _axis(low: float, high: float, limit: float, compressed: bool) -> Callable[[
     return place
 
 
-def _lane(role: Role, points: list[_Point], place: Callable[[float], float], measure: Measurement) -> Lane:
+def _lane(role: Role, points: list[_Point], place: Callable[[float], float], is_relative: bool) -> Lane:
     points = sorted(points, key=lambda point: point.measured.excess, reverse=role != "rejected")
     spots: dict[tuple[float, bool], list[_Point]] = {}
     for point in points:
@@ -180,7 +181,7 @@ def _lane(role: Role, points: list[_Point], place: Callable[[float], float], mea
         for (at, holds), (first, *rest) in reversed(spots.items())
     ]
     worst = points[0].measured
-    value = quantity(worst.value, _short(worst.unit)) if replace(worst, value=0) == measure else str(worst)
+    value = str(worst) if is_relative else quantity(worst.value, _short(worst.unit))
     wrong = worst.holds == (role == "rejected")
     return Lane(
         role,
